@@ -1,0 +1,59 @@
+PYTHON ?= python3
+PORT ?= 8000
+CLAIMLEDGER_HOME ?= .data
+# Further arguments for pytest: make test ARGS="tests/system -x"
+ARGS ?=
+# One benchmark in place of all: make bench ONLY=check
+ONLY ?= *
+
+BIN := .venv/bin
+INSTALLED := .venv/installed
+WITH_REDIS := $(if $(shell command -v redis-server),.ci/with-redis)
+
+# Packages are compiled as they are first imported. Unless that is kept, each start takes seconds.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test test-postgres bench lint format lock docs
+
+run: $(INSTALLED)
+	@CLAIMLEDGER_HOME="$(CLAIMLEDGER_HOME)" exec $(BIN)/claimledger serve --port $(PORT) --example
+
+test: $(INSTALLED)
+	$(WITH_REDIS) $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile $(or $(ARGS),--every-code)
+
+# The tests that touch a database or a server, on a PostgreSQL that is thrown away afterwards.
+test-postgres: $(INSTALLED)
+	.ci/with-postgres $(MAKE) test ARGS='-m database $(ARGS)'
+
+# Each prints its figures and fails if it misses its bar. One that fails stops no other.
+bench: $(INSTALLED)
+	@status=0; for file in tests/benchmarks/bench_$(ONLY).py; do \
+		name=$$(basename "$$file" .py); echo "== $$name"; \
+		$(BIN)/python -m "tests.benchmarks.$$name" || status=1; \
+	done; exit $$status
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/lint-imports
+	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.settings
+	$(BIN)/mypy
+
+format: $(INSTALLED)
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+
+docs: $(INSTALLED)
+	$(BIN)/claimledger codes --markdown > docs/codes.md
+
+# Keeps the versions that are locked. To move one: make lock ARGS="--upgrade-package django"
+lock: | $(INSTALLED)
+	$(BIN)/uv pip compile pyproject.toml --all-extras --group dev --universal --quiet \
+		--python-version 3.11 --no-header --no-annotate --output-file requirements.lock $(ARGS)
+
+$(INSTALLED): requirements.lock pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --no-deps --no-compile --requirement requirements.lock
+	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@
