@@ -1,0 +1,1 @@
+"""The Django project and the kernel. It knows nothing of research."""

@@ -1,0 +1,65 @@
+"""Reading any record by its subject. A subject is the path of the record's own GET route."""
+
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import ResolverMatch, resolve
+from rest_framework.request import Request
+
+from ledger.actors.caller import Caller
+from ledger.api.endpoints import FILE_REPLIES, Endpoint, ProjectView
+from ledger.codes import NOT_FOUND
+from ledger.findings import Place, Refusal
+from ledger.projects.models import Project
+from ledger.shapes import parse
+
+# Each gives the subject of what a project knows under some other name, if it does.
+OTHER_NAMES: list[Callable[[Project, str], str | None]] = []
+
+
+class _OwnRequest(HttpRequest):
+    def build_absolute_uri(self, location: str | None = None) -> str:
+        return f"{settings.PUBLIC_URL}{location or self.path}"
+
+
+def read_subject(caller: Caller, subject: str, query: dict[str, Any]) -> Any:
+    """The reply of the route that `subject` names, as the API would give it to this caller."""
+    subject = subject.strip("/")
+    others = filter(None, (other(caller.project, subject) for other in OTHER_NAMES))
+    found = next((r for name in chain([subject], others) for r in _routes(caller, name)), None)
+    if found is None:
+        raise Refusal(
+            NOT_FOUND.on(subject, f"Nothing is called {subject}.", fix=_hint(caller, subject))
+        )
+    request = _OwnRequest()
+    request.path, match = found
+    view: ProjectView = match.func.view_class()  # type: ignore[attr-defined]
+    view.caller, view.request, view.kwargs = caller, Request(request), match.kwargs
+    handler = view.get  # type: ignore[attr-defined]
+    endpoint: Endpoint = handler.endpoint
+    if endpoint.hints["return"] in FILE_REPLIES:
+        fix = f"Download it from {request.build_absolute_uri()} with your token."
+        raise Refusal(NOT_FOUND.on(subject, f"{subject} is a file, not a record.", fix=fix))
+    arguments = {name: value for name, value in match.kwargs.items() if name != "project"}
+    if "query" in endpoint.hints:
+        arguments["query"] = parse(endpoint.hints["query"], query, Place(subject))
+    return handler.__wrapped__(view, **arguments)
+
+
+def _routes(caller: Caller, subject: str) -> Iterator[tuple[str, ResolverMatch]]:
+    # What belongs to a line is named without the `lines/` that its route begins with.
+    for route in (subject, f"lines/{subject}"):
+        path = f"/api/v1/projects/{caller.project.slug}/{route}/"
+        match = resolve(path)
+        if hasattr(getattr(match.func, "view_class", None), "get"):
+            yield path, match
+
+
+def _hint(caller: Caller, subject: str) -> str:
+    while subject := subject.rpartition("/")[0]:
+        if any(_routes(caller, subject)):
+            return f"Fetch {subject}, which may hold it."
+    return "Name a record as findings do, such as LINE/claims/ID, or a list, such as `lines`."

@@ -1,0 +1,86 @@
+"""The `claimledger` program: every concept's commands, and what its exit status means."""
+
+import sys
+from collections.abc import Sequence
+from importlib import metadata
+from io import TextIOWrapper
+from itertools import takewhile
+from typing import Annotated
+
+from typer import Abort, Exit, Option, Typer, TyperException
+from typer.core import TyperGroup
+from typer.main import get_command, get_group
+
+from ledger.cli.codes import COMMAND_MISUSED
+from ledger.cli.groups import group, merge
+from ledger.cli.mcp import mcp
+from ledger.cli.output import Misuse, report_refusal, say
+from ledger.cli.panels import arrange
+from ledger.cli.reference import codes
+from ledger.cli.serve import migrate, serve
+from ledger.concepts import concept_modules
+from ledger.findings import Refusal
+
+PROGRAM = "claimledger"
+CLEAN, REFUSED, MISUSED, INTERRUPTED = 0, 1, 2, 130
+
+commands = Typer()
+commands.command()(serve)
+commands.command()(mcp)
+commands.command()(codes)
+admin = group(commands, "admin", "Work on the server's own data, with or without a server running.")
+admin.command()(migrate)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        say(f"{PROGRAM} {metadata.version(PROGRAM)}")
+        raise Exit
+
+
+@commands.callback(no_args_is_help=True)
+def _options(
+    version: Annotated[
+        bool, Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Record research claims, and check them against their evidence.
+
+    Exit 0 is clean, 1 is refused or failed a rule, and 2 is misuse.
+    """
+
+
+def program() -> TyperGroup:
+    # Unlike get_group, this adds the options that install shell completion.
+    whole = get_command(commands)
+    assert isinstance(whole, TyperGroup)
+    for module in concept_modules("cli"):
+        merge(whole, get_group(module.commands))
+    arrange(whole)
+    return whole
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, TextIOWrapper):
+        # A pipe on Windows, or an ASCII locale, cannot take every letter of a source.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # Read here, since arguments that cannot be parsed must be answered in JSON too.
+    as_json = "--json" in takewhile(lambda word: word != "--", arguments)
+    try:
+        return _run(arguments)
+    except Refusal as refusal:
+        report_refusal(refusal, as_json=as_json)
+        return MISUSED if isinstance(refusal, Misuse) else REFUSED
+
+
+def _run(arguments: list[str]) -> int:
+    try:
+        status = program().main(arguments, PROGRAM, standalone_mode=False)
+    except Abort:
+        return INTERRUPTED
+    except TyperException as error:
+        if not arguments:  # The help has been printed.
+            return MISUSED
+        raise Misuse(COMMAND_MISUSED.on(PROGRAM, error.format_message())) from error
+    return status or CLEAN

@@ -1,0 +1,32 @@
+from ledger.findings import Code, Severity
+
+CLIENT_UNCONFIGURED = Code(
+    "client-unconfigured",
+    Severity.ERROR,
+    "The client has not been told how to reach the server.",
+    "Set CLAIMLEDGER_URL and CLAIMLEDGER_TOKEN.",
+)
+SERVER_UNREACHABLE = Code(
+    "server-unreachable",
+    Severity.ERROR,
+    "The server cannot be reached.",
+    "Start it with `claimledger serve`, or correct CLAIMLEDGER_URL.",
+)
+REPLY_UNEXPECTED = Code(
+    "reply-unexpected",
+    Severity.ERROR,
+    "What answered does not look like a claimledger server.",
+    "Set CLAIMLEDGER_URL to the server's own address, such as http://localhost:8000.",
+)
+WAIT_TIMED_OUT = Code(
+    "wait-timed-out",
+    Severity.ERROR,
+    "The wait ended before there was an answer.",
+    "Nothing is lost. Run the command again to go on waiting.",
+)
+FILE_UNUSABLE = Code(
+    "file-unusable",
+    Severity.ERROR,
+    "A file that was named on the command line cannot be read or written.",
+    "Check its path and its permissions.",
+)

@@ -1,0 +1,1 @@
+"""Browser forms made from the API's shapes, so that a person can send whatever an agent can."""

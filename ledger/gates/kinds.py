@@ -1,0 +1,106 @@
+"""What a kind of gate must say for the one inbox and the one view to serve it."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar
+
+from ledger.actors.caller import Caller
+from ledger.canonical import digest
+from ledger.codes import NOT_FOUND
+from ledger.findings import Refusal
+from ledger.gates.models import Gate
+from ledger.projects.models import Project
+
+
+@dataclass(frozen=True)
+class Choice:
+    value: str
+    label: str
+    needs_reason: bool = False
+    # Whether it may be given with items of the spot check that the person did not read.
+    allows_unread: bool = False
+
+
+REJECT = Choice("reject", "Reject", needs_reason=True, allows_unread=True)
+TAKE_BACK = Choice("take-back", "Take back the last answer", needs_reason=True, allows_unread=True)
+
+
+@dataclass(frozen=True)
+class Question:
+    title: str
+    # JSON that pins everything the answer depends on. The answer lapses when it changes.
+    content: Mapping[str, Any]
+    # The ways to say yes. Rejecting is always offered.
+    approvals: Sequence[Choice]
+    # Ids of the items that the person must spot-check.
+    items: Sequence[str] = ()
+    # How much waits on the answer, which orders the inbox, and the same in words.
+    weight: int = 1
+    blocks: str = ""
+    # For the kind's template.
+    context: Mapping[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.content)
+
+
+class GateKind(ABC):
+    """Subclass it in a concept's `gates.py`; having a `name` registers it."""
+
+    name: ClassVar[str]
+    template: ClassVar[str]
+    # A small gate is read in full in the inbox, where one confirmation may answer several.
+    small: ClassVar[bool] = True
+    # A yes that cannot be undone cannot be taken back or answered again.
+    final: ClassVar[bool] = False
+
+    catalogue: ClassVar[dict[str, "GateKind"]] = {}
+
+    def __init_subclass__(cls) -> None:
+        if hasattr(cls, "name"):
+            cls.catalogue[cls.name] = cls()
+
+    def complete(
+        self, project: Project, subject: str, proposal: Mapping[str, Any]
+    ) -> Mapping[str, Any]:
+        """The proposal as it is stored, with whatever the asker may leave to the ledger."""
+        return proposal
+
+    @abstractmethod
+    def admit(self, project: Project, subject: str, proposal: Mapping[str, Any]) -> None:
+        """Raise a Refusal unless this question can be put about `subject`."""
+
+    @abstractmethod
+    def ask(self, gate: Gate) -> Question:
+        """The question as it stands now."""
+
+    def carry_out(  # noqa: B027  (most answers are only read, and have no effect of their own)
+        self, caller: Caller, gate: Gate, *, answer: str, reason: str, failed: Sequence[str]
+    ) -> None:
+        """Record what follows from an answer, in its transaction."""
+
+
+class RedactedKind(GateKind):
+    """Stands in for the kind of a gate whose proposal was redacted."""
+
+    template = "gates/_redacted.html"
+
+    def admit(self, project: Project, subject: str, proposal: Mapping[str, Any]) -> None:
+        raise Refusal(NOT_FOUND.on(subject))
+
+    def ask(self, gate: Gate) -> Question:
+        return Question("Close this redacted gate?", {"redacted": True}, approvals=[], weight=0)
+
+
+def subject_parts(subject: str, form: str) -> tuple[str, ...]:
+    """What stands in `subject` for the capitals of a form such as LINE/claims/ID."""
+    uuid = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+    pattern = re.sub("[A-Z]+", lambda part: f"({uuid if part[0] == 'UUID' else '[^/]+'})", form)
+    if match := re.fullmatch(pattern, subject):
+        return match.groups()
+    message = f"{subject} is not something that this kind of gate is about."
+    raise Refusal(NOT_FOUND.on(subject, message, fix=f"Write the subject as {form}."))

@@ -1,0 +1,117 @@
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from django.conf import settings
+from django.db.models import Prefetch, Q, QuerySet
+
+from ledger.embargo.queries import unembargoed
+from ledger.gates.kinds import REJECT, TAKE_BACK, Choice, GateKind, Question, RedactedKind
+from ledger.gates.models import Gate, GateAnswer, GateSummary
+from ledger.log.queries import log_size
+from ledger.projects.models import Project
+
+
+class GateState(StrEnum):
+    WAITING = "waiting"
+    ANSWERED = "answered"
+    LAPSED = "lapsed"
+
+
+@dataclass
+class Standing:
+    """A gate as it stands: its question now, and whether its last answer is about that."""
+
+    gate: Gate
+
+    @property
+    def kind(self) -> GateKind:
+        return RedactedKind() if self.gate.is_redacted else GateKind.catalogue[self.gate.kind]
+
+    @cached_property
+    def question(self) -> Question:
+        return self.kind.ask(self.gate)
+
+    @cached_property
+    def answers(self) -> list[GateAnswer]:
+        return sorted(self.gate.answers.all(), key=lambda answer: answer.seq)
+
+    @property
+    def last_answer(self) -> GateAnswer | None:
+        return self.answers[-1] if self.answers else None
+
+    @cached_property
+    def state(self) -> GateState:
+        if self.last_answer is None or self.last_answer.answer == TAKE_BACK.value:
+            return GateState.WAITING
+        holds = self.last_answer.holds_for == self.question.digest
+        return GateState.ANSWERED if holds else GateState.LAPSED
+
+    @property
+    def in_force(self) -> GateAnswer | None:
+        return self.last_answer if self.state is GateState.ANSWERED else None
+
+    @property
+    def approval(self) -> GateAnswer | None:
+        return self.in_force if self.in_force and approves(self.in_force) else None
+
+    @property
+    def choices(self) -> list[Choice]:
+        if self.kind.final and self.approval:
+            return []
+        return [*self.question.approvals, REJECT, *([TAKE_BACK] if self.in_force else [])]
+
+    @property
+    def url(self) -> str:
+        return f"{settings.PUBLIC_URL}{self.gate.get_absolute_url()}"
+
+
+class Listed(Standing):
+    """A gate with its question as last summarised, which takes no query. It is for `inbox`."""
+
+    @cached_property
+    def question(self) -> GateSummary:  # type: ignore[override]
+        summary = getattr(self.gate, "summary", None) or GateSummary(title=self.gate.about, as_of=0)
+        if self.last_answer and summary.as_of < self.last_answer.seq:
+            summary.digest = self.last_answer.holds_for
+        return summary
+
+
+def approves(answer: GateAnswer) -> bool:
+    return answer.answer not in (REJECT.value, TAKE_BACK.value)
+
+
+def gates(project: Project) -> QuerySet[Gate]:
+    answers = Prefetch("answers", GateAnswer.objects.select_related("author"))
+    rows = Gate.objects.filter(project=project).select_related("project", "author")
+    return rows.prefetch_related(answers).order_by("seq")
+
+
+def inbox(project: Project, *, under: str = "", embargoed: bool = False) -> list[Standing]:
+    """The gates that need a person, those that hold up the most first, in two queries.
+
+    An answer that a write has made lapse is listed once the worker has caught up.
+    """
+    rows = gates(project).select_related("summary")
+    if under:
+        rows = rows.filter(Q(about=under) | Q(about__startswith=f"{under}/"))
+    standings: list[Standing] = list(map(Listed, rows if embargoed else unembargoed(rows, project)))
+    waiting = [standing for standing in standings if standing.state is not GateState.ANSWERED]
+    return sorted(waiting, key=lambda standing: -standing.question.weight)
+
+
+def unsummarised_answers(project: Project) -> QuerySet[Gate]:
+    """The answered gates of which `inbox` does not yet know whether they have lapsed."""
+    answered = Gate.objects.filter(project=project, answers__isnull=False).distinct()
+    return answered.exclude(summary__as_of__gte=log_size(project))
+
+
+def last_approvals(project: Project, kinds: Collection[str]) -> list[GateAnswer]:
+    """The last answer of each gate of these kinds, where it is a yes.
+
+    The caller must still hold its `holds_for` against the content as it is now.
+    """
+    answers = GateAnswer.objects.filter(gate__project=project, gate__kind__in=kinds)
+    last = {a.gate_id: a for a in answers.select_related("gate", "author").order_by("seq")}
+    return [answer for answer in last.values() if approves(answer) and not answer.gate.is_redacted]

@@ -1,0 +1,161 @@
+"""The inbox, and the one view in which a gate of any kind is answered."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
+from django.urls import path
+
+from ledger.codes import REQUEST_MALFORMED
+from ledger.embargo.queries import sees_embargoed, visible
+from ledger.findings import Refusal
+from ledger.gates.codes import GATE_STALE
+from ledger.gates.commands import Decision, answer_gates, begin_signing, open_gate
+from ledger.gates.forms import DecisionForm, OpeningForm
+from ledger.gates.models import Gate, GateAnswer
+from ledger.gates.queries import Standing, gates, inbox
+from ledger.models import find
+from ledger.pages import Context, ProjectPage, add_navigation
+from ledger.passkeys.policy import REQUIRE_PASSKEYS
+from ledger.passkeys.queries import usable_passkeys
+from ledger.passkeys.shapes import Assertion
+from ledger.passkeys.views import passkey_reply
+from ledger.shapes import REQUEST
+from ledger.tones import Tone, add_tones
+
+
+@dataclass
+class Asked:
+    """A gate on a page, with whatever the person has already typed for it."""
+
+    page: ProjectPage
+    standing: Standing
+    prefix: str | None = None
+
+    @cached_property
+    def typed(self) -> DecisionForm:
+        return DecisionForm(self.page.request.POST, prefix=self.prefix)
+
+    @property
+    def stale(self) -> bool:
+        return self.typed["digest"].data not in (None, self.standing.question.digest)
+
+    @property
+    def body(self) -> str:
+        question = self.standing.question
+        # A tick is about the words that stood beside it, so it does not outlive a change.
+        ticked = [] if self.stale else self.typed["ticked"].data
+        shown = {"gate": self.standing.gate, "question": question, "ticked": ticked}
+        context = {**self.page.frame(), **shown, **question.context}
+        return render_to_string(self.standing.kind.template, context, self.page.request)
+
+
+class AnsweringPage(ProjectPage):
+    section = "gates"
+
+    @property
+    def gates(self) -> QuerySet[Gate]:
+        return visible(gates(self.project), self.caller)
+
+    def decisions(self) -> list[Decision]:
+        raise NotImplementedError
+
+    def ways_to_confirm(self) -> Context:
+        return {
+            "password": not REQUIRE_PASSKEYS.of(self.project),
+            "passkey": usable_passkeys(self.caller.actor).exists(),
+            "origin": settings.PUBLIC_URL,
+        }
+
+    def on_challenge(self) -> HttpResponse:
+        return JsonResponse(begin_signing(caller=self.caller, decisions=self.decisions()))
+
+    def answer(self) -> list[GateAnswer]:
+        signed = self.request.POST.get("passkey_reply")
+        return answer_gates(
+            caller=self.caller,
+            decisions=self.decisions(),
+            password=self.request.POST.get("password", ""),
+            assertion=passkey_reply(self.request, Assertion) if signed else None,
+        )
+
+
+class InboxPage(AnsweringPage):
+    template = "gates/inbox.html"
+
+    def context(self) -> Context:
+        listed = inbox(self.project, embargoed=sees_embargoed(self.caller))
+        # Only the gates on this page are asked, since they are shown in full.
+        waiting = self.paged([Standing(each.gate) for each in listed], "waiting")
+        small = [each for each in waiting if each.kind.small and not each.question.items]
+        answered = self.gates.exclude(pk__in=[each.gate.pk for each in listed])
+        return {
+            "waiting": waiting,
+            "large": [each for each in waiting if each not in small],
+            "small": [Asked(self, each, str(each.gate.pk)) for each in small],
+            "answered": (page := self.paged(answered.reverse())),
+            "answered_standings": [Standing(gate) for gate in page],
+        }
+
+    def decisions(self) -> list[Decision]:
+        if decisions := list(self._decisions()):
+            return decisions
+        fix = "Choose an answer for at least one."
+        raise Refusal(REQUEST_MALFORMED.on(REQUEST, "No gate was answered.", fix=fix))
+
+    def on_submit(self) -> HttpResponse:
+        return self.done(f"Answers recorded: {len(self.answer())}.")
+
+    def on_open(self) -> HttpResponse:
+        return redirect(open_gate(caller=self.caller, **self.posted(OpeningForm).cleaned_data))
+
+    def _decisions(self) -> Iterator[Decision]:
+        for gate in self.gates:
+            if self.request.POST.get(f"{gate.pk}-answer"):
+                self.posted_forms.clear()
+                yield self.posted(DecisionForm, prefix=str(gate.pk)).decision(gate)
+
+
+class GatePage(AnsweringPage):
+    template = "gates/gate.html"
+
+    @cached_property
+    def gate(self) -> Gate:
+        return find(self.gates, str(self.kwargs["gate"]), pk=self.kwargs["gate"])
+
+    @cached_property
+    def asked(self) -> Asked:
+        return Asked(self, Standing(self.gate))
+
+    def context(self) -> Context:
+        standing = self.asked.standing
+        return {"asked": self.asked, "standing": standing, "question": standing.question}
+
+    def decisions(self) -> list[Decision]:
+        return [self.posted(DecisionForm).decision(self.gate)]
+
+    def on_submit(self) -> HttpResponse:
+        self.answer()
+        return self.done("Your answer is recorded.")
+
+    def refused(self, refusal: Refusal) -> HttpResponse:
+        # A wrong password is refused before the content is compared, but the person must still
+        # learn that the page now shows something else.
+        told = {finding.code for finding in refusal.findings}
+        if self.asked.stale and GATE_STALE.name not in told:
+            refusal = Refusal(*refusal.findings, GATE_STALE.on(self.gate.about))
+        return super().refused(refusal)
+
+
+add_navigation("Gates", "gates", order=20, menu=None)
+add_tones(Tone.PASS, "checked")
+
+urlpatterns = [
+    path("gates/", InboxPage.as_view(), name="gates"),
+    path("gates/<uuid:gate>/", GatePage.as_view(), name="gate"),
+]

@@ -1,0 +1,26 @@
+"""The data folder: the embedded database, the files and the keys."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+
+def data_folder() -> Path:
+    folder = os.environ.get("CLAIMLEDGER_HOME") or "~/.local/share/claimledger"
+    return Path(folder).expanduser().resolve()
+
+
+def kept_secret(path: Path) -> str:
+    """The random secret stored at `path`, which is made on first use."""
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+            draft.write(secrets.token_hex(32))
+            draft.flush()
+            os.fsync(draft.fileno())
+            # Of two processes that start together, the first to link wins and both read its key.
+            with suppress(FileExistsError):
+                os.link(draft.name, path)
+    return path.read_text().strip()

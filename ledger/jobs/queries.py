@@ -1,0 +1,11 @@
+from django.db.models import Exists, OuterRef, QuerySet
+
+from ledger.jobs.models import Job, JobState
+from ledger.projects.models import Project
+
+
+def failed_jobs(project: Project) -> QuerySet[Job]:
+    """Those whose work has not been asked for again since, the newest first."""
+    again = Job.objects.filter(key=OuterRef("key"), created_at__gt=OuterRef("created_at"))
+    failed = Job.objects.filter(~Exists(again), project=project, state=JobState.FAILED)
+    return failed.order_by("-created_at")

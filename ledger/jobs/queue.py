@@ -1,0 +1,63 @@
+"""Declaring a kind of job, and queueing one."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from typing import Any, ClassVar
+from uuid import UUID
+
+from celery import current_app
+from django.db import transaction
+from django.utils import timezone
+from kombu.exceptions import OperationalError
+from redis import RedisError
+
+from ledger.canonical import digest
+from ledger.database import write_transaction
+from ledger.jobs.models import Job, JobState
+from ledger.projects.models import Project
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class JobKind:
+    """`work` takes the job and its arguments. It may run twice, so it must be idempotent."""
+
+    name: str
+    work: Callable[..., None]
+
+    catalogue: ClassVar[dict[str, "JobKind"]] = {}
+
+    def queue(self, project: Project, *, due_at: datetime | None = None, **arguments: Any) -> Job:
+        """Queue the work, unless the same work is already waiting to start by then."""
+        key = digest([str(project.pk), self.name, arguments])
+        due = due_at or timezone.now()
+        waiting = Job.objects.filter(key=key, state=JobState.QUEUED, due_at__lte=due)
+        with write_transaction():
+            # Locked, so that no worker can start it before this write is visible.
+            for job in waiting.select_for_update()[:1]:
+                return job
+            job = Job.objects.create(
+                project=project, kind=self.name, arguments=arguments, key=key, due_at=due
+            )
+            if due_at is None:
+                transaction.on_commit(partial(hand_over, job.pk))
+            return job
+
+
+def job_kind(name: str) -> Callable[[Callable[..., None]], JobKind]:
+    def declare(work: Callable[..., None]) -> JobKind:
+        JobKind.catalogue[name] = JobKind(name, work)
+        return JobKind.catalogue[name]
+
+    return declare
+
+
+def hand_over(job_id: UUID) -> None:
+    try:
+        current_app.send_task("ledger.jobs.tasks.run_job", [str(job_id)])
+    except (OperationalError, RedisError):
+        logger.warning("The broker is unreachable; job %s waits for beat.", job_id)

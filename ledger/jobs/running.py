@@ -1,0 +1,104 @@
+"""Running a job under a lease, so that a worker's death loses nothing."""
+
+import logging
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from datetime import timedelta
+from uuid import UUID
+
+from django.conf import settings
+from django.db import connection
+from django.db.models import Exists, F, OuterRef, QuerySet
+from django.utils import timezone
+
+from ledger.database import write_transaction
+from ledger.findings import Finding, Refusal
+from ledger.jobs.codes import JOB_CRASHED
+from ledger.jobs.models import Job, JobState
+from ledger.jobs.queue import JobKind, hand_over
+
+logger = logging.getLogger(__name__)
+
+LEASE = timedelta(seconds=settings.LEASE_SECONDS)
+FIRST_RETRY = timedelta(seconds=5)
+MAX_ATTEMPTS = 5
+
+
+def due_jobs() -> QuerySet[Job]:
+    """Jobs that wait to start, and those whose worker has let its lease run out."""
+    unfinished = Job.objects.filter(state__in=[JobState.QUEUED, JobState.RUNNING])
+    return unfinished.filter(due_at__lte=timezone.now()).order_by("due_at")
+
+
+def release_leases() -> None:
+    """For a server that is its own only worker: what was running when it stopped is due now."""
+    Job.objects.filter(state=JobState.RUNNING).update(state=JobState.QUEUED, due_at=timezone.now())
+
+
+def run(job_id: UUID | str) -> None:
+    # Of two workers that get the same message, the conditional UPDATE lets one through.
+    with write_transaction():
+        # Work that is under way is not done a second time beside it, but after it.
+        under_way = Job.objects.filter(state=JobState.RUNNING, due_at__gt=timezone.now())
+        mine = due_jobs().filter(~Exists(under_way.filter(key=OuterRef("key"))), pk=job_id)
+        lease_end = timezone.now() + LEASE
+        if not mine.update(state=JobState.RUNNING, due_at=lease_end, attempts=F("attempts") + 1):
+            return
+        job = Job.objects.select_related("project").get(pk=job_id)
+    if job.attempts > MAX_ATTEMPTS:
+        _finish(job, [JOB_CRASHED.on(str(job), f"The {job.kind} job kept stopping its worker.")])
+        return
+    try:
+        with _lease_kept(job):
+            JobKind.catalogue[job.kind].work(job, **job.arguments)
+    except Refusal as refusal:
+        _finish(job, refusal.findings)
+    except Exception:
+        logger.exception("Job %s (%s) crashed.", job.pk, job.kind)
+        _retry(job)
+    else:
+        _finish(job, [])
+    for waiting in due_jobs().filter(key=job.key).values_list("pk", flat=True)[:1]:
+        hand_over(waiting)
+
+
+def _this_attempt(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, state=JobState.RUNNING, attempts=job.attempts)
+
+
+def _finish(job: Job, failures: Iterable[Finding]) -> None:
+    findings = [asdict(finding) for finding in failures]
+    state = JobState.FAILED if findings else JobState.DONE
+    with write_transaction():
+        _this_attempt(job).update(state=state, findings=findings, finished_at=timezone.now())
+    fields = {"job": str(job.pk), "kind": job.kind, "state": state, "attempts": job.attempts}
+    logger.info("Job %(job)s (%(kind)s): %(state)s.", fields, extra={"fields": fields})
+
+
+def _retry(job: Job) -> None:
+    if job.attempts == MAX_ATTEMPTS:
+        _finish(job, [JOB_CRASHED.on(str(job))])
+        return
+    later = timezone.now() + FIRST_RETRY * 4 ** (job.attempts - 1)
+    with write_transaction():
+        _this_attempt(job).update(state=JobState.QUEUED, due_at=later)
+
+
+@contextmanager
+def _lease_kept(job: Job) -> Iterator[None]:
+    finished = threading.Event()
+
+    def renew() -> None:
+        while not finished.wait(LEASE.total_seconds() / 3):
+            try:
+                _this_attempt(job).update(due_at=timezone.now() + LEASE)
+            finally:
+                connection.close()
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()

@@ -1,0 +1,54 @@
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from uuid import UUID
+
+from django.conf import settings
+from django.db.models import Max, QuerySet
+
+from ledger.log.checkpoints import Checkpoint
+from ledger.log.merkle import Tree, peak_ends, span_ends, span_root
+from ledger.log.models import Entry
+from ledger.log.notes import Signer
+from ledger.models import Logged
+from ledger.projects.models import Project
+
+
+def entries(project: Project) -> QuerySet[Entry]:
+    return Entry.objects.filter(project_id=project.pk).order_by("seq")
+
+
+def records_of(written: Iterable[Entry]) -> dict[UUID, Logged]:
+    """The present row of each entry's record, with what its subject is made from."""
+    ids = defaultdict(list)
+    for entry in written:
+        ids[entry.model].append(entry.subject)
+    rows = (model._default_manager.select_related().filter(pk__in=ids[model]) for model in ids)
+    return {row.pk: row for found in rows for row in found}
+
+
+def log_size(project: Project) -> int:
+    return entries(project).aggregate(size=Max("seq"))["size"] or 0
+
+
+def log_tree(project: Project, size: int | None = None) -> Tree:
+    """The log's tree as it stands, or as it stood at `size` entries."""
+    size = log_size(project) if size is None else size
+    columns = entries(project).filter(seq__in=peak_ends(size)).values_list("column", flat=True)
+    return Tree(size, map(bytes, columns))
+
+
+def proof_of(project: Project, spans: Sequence[range]) -> list[bytes]:
+    rows = entries(project).filter(seq__in={end for span in spans for end in span_ends(span)})
+    columns = {seq: bytes(column) for seq, column in rows.values_list("seq", "column")}
+    return [span_root(span, columns) for span in spans]
+
+
+def log_signer(project: Project) -> Signer:
+    # Named by id and not by address, so that a ledger that moves keeps its checkpoints.
+    return Signer(f"claimledger/{project.pk}", bytes.fromhex(settings.LOG_KEY))
+
+
+def signed_checkpoint(project: Project, size: int | None = None) -> str:
+    """Ask only for entries that are committed: a signature cannot be rolled back."""
+    tree, signer = log_tree(project, size), log_signer(project)
+    return signer.sign(Checkpoint(signer.name, tree.size, tree.root).text)

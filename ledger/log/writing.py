@@ -1,0 +1,169 @@
+"""The one write path: a row, its history row and its log entry, in one transaction."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+from uuid import UUID
+
+from django.db import connection
+from django.dispatch import Signal
+from django.utils import timezone
+
+from ledger.actors.caller import Caller, Via
+from ledger.actors.models import Role, TokenScope
+from ledger.canonical import canonical, sha256
+from ledger.codes import PEOPLE_ONLY, ROLE_INSUFFICIENT, SCOPE_INSUFFICIENT
+from ledger.database import write_transaction
+from ledger.findings import Refusal
+from ledger.log.models import Entry, Payload
+from ledger.log.queries import log_tree
+from ledger.models import Guarded, Logged, OutsideTheWritePath, Part, Record
+from ledger.projects.models import Project
+
+R = TypeVar("R", bound=Logged)
+G = TypeVar("G", bound=Guarded)
+
+PAYLOAD_VERSION = 1
+
+# Sent inside the transaction, once for each model, with `caller`, `records` and `added`.
+records_written = Signal()
+
+
+class Log:
+    """Writes records for one caller. Get it from `writing`, which holds the project's lock."""
+
+    def __init__(self, caller: Caller) -> None:
+        self.caller = caller
+
+    def add(self, record: R, parts: Sequence[Part] = ()) -> R:
+        self.add_all([record], parts)
+        return record
+
+    def add_all(self, records: Sequence[Logged], parts: Sequence[Part] = ()) -> None:
+        self._write(records, parts, verb="added", added=True)
+
+    def revise(self, record: R, parts: Sequence[Part] = (), *, verb: str = "revised") -> R:
+        self.revise_all([record], parts, verb=verb)
+        return record
+
+    def revise_all(
+        self, records: Sequence[Logged], parts: Sequence[Part] = (), *, verb: str = "revised"
+    ) -> None:
+        self._write(records, parts, verb=verb, added=False)
+
+    def _write(
+        self, records: Sequence[Logged], parts: Sequence[Part], *, verb: str, added: bool
+    ) -> None:
+        if not records:
+            return
+        project, actor, now = self.caller.project, self.caller.actor, timezone.now()
+        tree = log_tree(project)
+        parts_of: defaultdict[UUID, list[Part]] = defaultdict(list)
+        for part in parts:
+            parts_of[part.owner_pk].append(part)
+
+        entries, payloads = [], []
+        for record in records:
+            record.last_seq = seq = tree.size + 1
+            if added:
+                record.seq, record.created_at = seq, now
+                if isinstance(record, Record):
+                    record.project, record.author = project, actor
+            elif record.serializable_value(record.project_field) != project.pk:
+                raise OutsideTheWritePath(f"{record} belongs to another project.")
+            for part in parts_of[record.pk]:
+                part.seq = seq
+            body = self._payload(record, parts_of[record.pk])
+            entry = Entry(
+                project_id=project.pk,
+                seq=seq,
+                at=now,
+                actor_id=actor.pk,
+                action=f"{record._meta.model_name}.{verb}",
+                subject=record.pk,
+                payload_sha256=sha256(body),
+            )
+            entry.column = tree.append(entry.leaf())
+            entries.append(entry)
+            payloads.append(Payload(entry=entry, subject=record.pk, seq=seq, body=body))
+
+        for model, rows in _by_model(records).items():
+            if added:
+                model._default_manager.bulk_create(rows)
+            else:
+                model._default_manager.bulk_update(rows, [*model.logged_fields, "last_seq"])
+            model.history.bulk_history_create(
+                rows, update=not added, default_user=actor, default_date=now
+            )
+        for part_model, part_rows in _by_model(parts).items():
+            part_model._default_manager.bulk_create(part_rows)
+        Entry.objects.bulk_create(entries)
+        Payload.objects.bulk_create(payloads)
+        for model, rows in _by_model(records).items():
+            records_written.send(model, caller=self.caller, records=rows, added=added)
+
+    def _payload(self, record: Logged, parts: Iterable[Part]) -> bytes:
+        return canonical(
+            {
+                "v": PAYLOAD_VERSION,
+                # Stops a withheld payload from being guessed from its hash.
+                "salt": secrets.token_hex(16),
+                "via": self.caller.via.value,
+                "record": logged_form(record, parts),
+            }
+        )
+
+
+def logged_form(record: Logged, parts: Iterable[Part]) -> dict[str, Any]:
+    form = record.logged()
+    for part in parts:
+        form.setdefault(part.logged_as, []).append(part.logged())
+    return form
+
+
+def lock_project(project: Project) -> None:
+    """Make this transaction the project's only writer. On SQLite it already is."""
+    if connection.features.has_select_for_update:
+        Project.objects.select_for_update(no_key=True).only("pk").get(pk=project.pk)
+
+
+@contextmanager
+def writing(caller: Caller, *, needs: Role = Role.CONTRIBUTOR) -> Iterator[Log]:
+    """Lock the project, so that nothing can change between asking the rules and writing."""
+    require_role(caller, needs)
+    with write_transaction():
+        lock_project(caller.project)
+        yield Log(caller)
+
+
+@contextmanager
+def administering(caller: Caller, *, needs: Role = Role.MAINTAINER) -> Iterator[Log]:
+    """Write what no token may: members, tokens and policy."""
+    if not (caller.in_person or caller.via is Via.PROCESS):
+        raise Refusal(PEOPLE_ONLY.on(caller.actor.subject))
+    with writing(caller, needs=needs) as log:
+        yield log
+
+
+def require_role(caller: Caller, role: Role) -> None:
+    if not caller.actor.holds(role):
+        message = f"This needs a {role}, and {caller.actor} is not one."
+        raise Refusal(ROLE_INSUFFICIENT.on(caller.actor.subject, message))
+
+
+def require_writer(caller: Caller, *, judges: bool) -> None:
+    """What REST and MCP ask before a write. One that only `judges` needs a lesser scope."""
+    require_role(caller, Role.CONTRIBUTOR)
+    enough = (TokenScope.JUDGE, TokenScope.WRITE) if judges else (TokenScope.WRITE,)
+    if caller.token and caller.token.scope not in enough:
+        message = f"This needs the scope {enough[0]}, and the token has {caller.token.scope}."
+        raise Refusal(SCOPE_INSUFFICIENT.on(caller.actor.subject, message))
+
+
+def _by_model(rows: Iterable[G]) -> dict[type[G], list[G]]:
+    groups: defaultdict[type[G], list[G]] = defaultdict(list)
+    for row in rows:
+        groups[type(row)].append(row)
+    return groups

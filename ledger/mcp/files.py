@@ -1,0 +1,58 @@
+"""`claimledger mcp --files DIR`: a model cannot type out a PDF, so the bridge uploads it.
+
+The path is opened on the caller's machine, inside the one folder that its user named. The server
+never sees it.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ledger.client import file_input, route, stated
+from ledger.client.codes import FILE_UNUSABLE
+from ledger.client.http import Client
+from ledger.findings import Refusal
+
+TOOL = "add_source"
+BESIDE_A_PATH = ("key", "record", "origin", "update")
+
+
+@dataclass(frozen=True)
+class Files:
+    folder: Path
+
+    def offer_in(self, tools: list[dict[str, Any]]) -> None:
+        description = f"The best way to send a file, of any size: its path, under {self.folder}."
+        for each in tools:
+            if each["name"] == TOOL:
+                each["inputSchema"]["properties"]["path"] = {
+                    "type": "string",
+                    "description": description,
+                }
+
+    def sent_ahead(self, params: dict[str, Any], api: Client) -> dict[str, Any]:
+        """Upload the file that a call names, and give the call that is then left to make."""
+        arguments = dict(params.get("arguments") or {})
+        if params["name"] != TOOL or (named := arguments.pop("path", None)) is None:
+            return params
+        if not isinstance(key := arguments.get("key"), str) or arguments.keys() - BESIDE_A_PATH:
+            message = f"With `path`, give a key and nothing but: {', '.join(BESIDE_A_PATH)}."
+            raise Refusal(FILE_UNUSABLE.on(TOOL, message, fix="Correct it and call again."))
+        path = self.inside(str(named))
+        if arguments.get("update"):
+            api.upload(route("sources", key, "versions"), path.name, file_input(path), {})
+            return params | {"arguments": arguments}
+        fields = stated(key=key, record=arguments.get("record"), origin=arguments.get("origin"))
+        added = api.upload("sources/", path.name, file_input(path), fields)
+        return params | {"arguments": {"key": added["key"]}}
+
+    def inside(self, named: str) -> Path:
+        try:
+            # Resolved first, so that neither `..` nor a link leads out.
+            path = (self.folder / named).resolve()
+            if path.is_relative_to(self.folder) and path.is_file():
+                return path
+        except (OSError, ValueError, RuntimeError):
+            pass
+        message = f"There is no file {named} under {self.folder}."
+        raise Refusal(FILE_UNUSABLE.on(TOOL, message, fix="Save it there, and call again."))

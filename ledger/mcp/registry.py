@@ -1,0 +1,123 @@
+"""What the concepts offer over MCP. It knows nothing of the SDK, which is slow to import."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from inspect import cleandoc
+from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
+
+from pydantic import BaseModel
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import core_schema
+
+from ledger.concepts import concept_modules
+
+if TYPE_CHECKING:
+    from ledger.actors.caller import Caller
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class _ShortSchema(GenerateJsonSchema):
+    """Every word of a schema stays in an agent's context, so leave out what says nothing."""
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def generate(self, schema: Any, mode: Any = "validation") -> JsonSchemaValue:
+        whole = super().generate(schema, mode)
+        for part in (whole, *whole.get("$defs", {}).values()):
+            part.pop("title", None)
+        return whole
+
+    def dict_schema(self, schema: core_schema.DictSchema) -> JsonSchemaValue:
+        # Many hosts drop patternProperties, and would leave their model with no shape at all.
+        made = super().dict_schema(schema)
+        for values in made.pop("patternProperties", {}).values():
+            made["additionalProperties"] = values
+        return made
+
+    def nullable_schema(self, schema: core_schema.NullableSchema) -> JsonSchemaValue:
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
+        if schema.get("default") in (None, "", [], {}):
+            return self.generate_inner(schema["schema"])
+        return super().default_schema(schema)
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A tool or a prompt."""
+
+    name: str
+    function: Callable[["Caller", Any], Any]
+    writes: bool = False
+    judges: bool = False
+
+    @property
+    def description(self) -> str:
+        return cleandoc(self.function.__doc__ or "")
+
+    @cached_property
+    def shape(self) -> type[BaseModel]:
+        shape: type[BaseModel] = list(get_type_hints(self.function).values())[1]
+        return shape
+
+    @cached_property
+    def schema(self) -> dict[str, Any]:
+        return self.shape.model_json_schema(schema_generator=_ShortSchema)
+
+
+@dataclass(frozen=True)
+class Resource:
+    name: str
+    function: Callable[["Caller"], str]
+
+    @property
+    def uri(self) -> str:
+        return f"claimledger://{self.name}"
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    tools: dict[str, Offer]
+    prompts: dict[str, Offer]
+    resources: dict[str, Resource]
+
+
+_declared = Catalogue({}, {}, {})
+
+
+@cache
+def catalogue() -> Catalogue:
+    list(concept_modules("tools"))
+    return _declared
+
+
+def tool(name: str, *, writes: bool = False, judges: bool = False) -> Callable[[F], F]:
+    """Offer `function(caller, given)` as a tool. One that `writes` is refused to a reader.
+
+    If it only `judges` others' work, it is open to a token of the scope `judge`.
+    """
+    return _declaring(_declared.tools, name, lambda function: Offer(name, function, writes, judges))
+
+
+def prompt(name: str) -> Callable[[F], F]:
+    """Offer the text of `function(caller, given)` as a prompt. Its arguments are all strings."""
+    return _declaring(_declared.prompts, name, lambda function: Offer(name, function))
+
+
+def resource(name: str) -> Callable[[F], F]:
+    """Offer the Markdown of `function(caller)` at claimledger://NAME."""
+    return _declaring(_declared.resources, name, lambda function: Resource(name, function))
+
+
+def _declaring(held: dict[str, Any], name: str, make: Callable[[F], object]) -> Callable[[F], F]:
+    def declare(function: F) -> F:
+        if name in held:
+            raise ValueError(f"{name} is offered over MCP twice.")
+        held[name] = make(function)
+        return function
+
+    return declare

@@ -1,0 +1,85 @@
+"""Bringing the database up to date, when other processes may be doing the same."""
+
+import fcntl
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.apps import apps
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.sql import emit_post_migrate_signal
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+
+from ledger.log import guards
+
+ADVISORY_LOCK = int.from_bytes(b"claimldg")
+
+
+def reach_database() -> None:
+    """Fail now, with the cause. The pool would retry for half a minute and then hide it."""
+    with connection.wrap_database_errors:
+        driver = connection.Database  # type: ignore[attr-defined]
+        driver.connect(**connection.get_connection_params()).close()
+
+
+def has_ledger() -> bool:
+    return MigrationRecorder(connection).has_table()
+
+
+def is_behind() -> bool:
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def migrate_if_behind() -> None:
+    with alone():
+        bring_up_to_date()
+
+
+def bring_up_to_date() -> None:
+    """For a caller who is already `alone`."""
+    if not connection.introspection.table_names():
+        _create_tables()
+    elif is_behind():
+        call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def _create_tables() -> None:
+    """An empty database gets the present schema in one transaction, and skips the way there.
+
+    Replaying the migrations takes ten times as long. A test holds the two results to be the same,
+    so whatever a model cannot declare is installed on `post_migrate`.
+    """
+    applied = MigrationRecorder.Migration
+    names = MigrationLoader(None).graph.nodes
+    with connection.schema_editor() as editor:
+        editor.create_model(applied)
+        for model in apps.get_models():
+            editor.create_model(model)
+        applied.objects.bulk_create(applied(app=app, name=name) for app, name in sorted(names))
+        emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
+
+
+def restore_guards() -> None:
+    """Install any trigger that is missing, as after a migration that was cut short."""
+    with alone():
+        guards.install(connection)
+
+
+@contextmanager
+def alone() -> Iterator[None]:
+    if connection.vendor == "sqlite":
+        with (settings.HOME / "migrate.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+        return
+    # Processes that share a PostgreSQL database need not share a folder.
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [ADVISORY_LOCK])

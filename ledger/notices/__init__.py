@@ -1,0 +1,1 @@
+"""Telling people, by email and signed webhook, what needs them."""

@@ -1,0 +1,52 @@
+"""What MCP offers about a project as a whole."""
+
+from typing import Annotated, Any
+from urllib.parse import parse_qs, urlsplit
+
+from pydantic import Field, StringConstraints
+
+from ledger.actors.caller import Caller
+from ledger.api.subjects import read_subject
+from ledger.findings import Code
+from ledger.mcp import resource, tool
+from ledger.shapes import Input, Page, Storable
+
+PAGE_SIZE = 20
+
+
+class Wanted(Input):
+    id: Annotated[str, StringConstraints(min_length=1, max_length=1000), Storable]
+    """A subject, as findings and search results give it."""
+    cursor: Annotated[int, Field(ge=0)] | None = None
+    """For a list: the `cursor` that its last page gave."""
+
+
+@tool("fetch")
+def _fetch(caller: Caller, given: Wanted) -> object:
+    """Read any record in full, or a list of records, with its status and who vouches for it.
+
+    Records: `LINE`, `LINE/claims/ID`, `LINE/documents/SLUG`, `sources/KEY`, `gates/ID`.
+    `status` gives every line with its claims by status, and the gates that wait.
+    Lists: `lines`, `sources`, `gates`, `LINE/claims`, `LINE/documents`, `LINE/claims/ID/verdicts`,
+    `LINE/claims/ID/history`. Other kinds of record are named in the same way.
+    A source's own text is read with read_source.
+    """
+    query: dict[str, Any] = {"limit": PAGE_SIZE} | given.model_dump(
+        exclude={"id"}, exclude_none=True
+    )
+    reply = read_subject(caller, given.id, query)
+    if isinstance(reply, list):
+        return {"results": reply}
+    if not isinstance(reply, Page):
+        return reply
+    cursors = parse_qs(urlsplit(reply.next or "").query).get("cursor", [])
+    return {"results": reply.results, "cursor": next(map(int, cursors), None)}
+
+
+@resource("codes")
+def _codes(caller: Caller) -> str:
+    """Every finding code, with what it means and how to mend it."""
+    return "\n".join(
+        f"- `{name}` ({code.severity}): {code.meaning} {code.fix}"
+        for name, code in sorted(Code.catalogue.items())
+    )

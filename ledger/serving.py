@@ -1,0 +1,58 @@
+"""The embedded size: the web server, a worker and beat, in one process."""
+
+import io
+import signal
+import socket
+from typing import Self
+
+import uvicorn
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+
+from ledger.asgi import application
+from ledger.cli.codes import WORKER_STOPPED
+from ledger.findings import Refusal
+from ledger.jobs.embedded import EmbeddedWorker
+from ledger.jobs.running import release_leases
+from ledger.migrating import restore_guards
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+class EmbeddedServer:
+    """Jobs run from entering it until leaving it; requests are answered during `serve`."""
+
+    def __init__(self) -> None:
+        config = uvicorn.Config(
+            application, lifespan="off", log_config=None, timeout_graceful_shutdown=10
+        )
+        self.web = uvicorn.Server(config)
+        self.worker = EmbeddedWorker(on_exit=self._stop_serving)
+
+    def __enter__(self) -> Self:
+        restore_guards()
+        call_command("check", databases=["default"], stdout=io.StringIO())
+        # Without a shared broker there is no other worker, so whoever held a lease is dead.
+        if not settings.REDIS_URL:
+            release_leases()
+        self.worker.start()
+        # uvicorn raises a signal again once it has stopped, which would cut running jobs short.
+        for stop_signal in STOP_SIGNALS:
+            signal.signal(stop_signal, self.web.handle_exit)
+        return self
+
+    def serve(self, listener: socket.socket) -> None:
+        connection.close()
+        self.web.run([listener])
+        if self.worker.has_exited:
+            raise Refusal(WORKER_STOPPED.on("serve"))
+
+    def __exit__(self, *exception: object) -> None:
+        # A second signal need not wait for running jobs: they are run again at the next start.
+        for stop_signal in STOP_SIGNALS:
+            signal.signal(stop_signal, signal.SIG_DFL)
+        self.worker.stop()
+
+    def _stop_serving(self) -> None:
+        self.web.should_exit = True
