@@ -1,0 +1,1 @@
+"""What was asked, read, run and claimed."""

@@ -1,0 +1,144 @@
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from django.db.models import F, QuerySet
+
+from ledger.findings import Place
+from ledger.models import find
+from ledger.projects.models import Project
+from research.claims.models import Claim, Evidence
+from research.claims.snapshot import (
+    Bearing,
+    ClaimKind,
+    ClaimSnapshot,
+    EvidenceKind,
+    EvidenceSnapshot,
+    Provenance,
+    Scope,
+    Standing,
+    Strength,
+)
+from research.lines.models import Line
+from research.lines.queries import line_named
+
+
+def claims(line: Line) -> QuerySet[Claim]:
+    return line.claims.order_by("seq")
+
+
+def claim_named(project: Project, line: str, claim_id: str) -> Claim:
+    return find(claims(line_named(project, line)), f"{claim_id} in {line}", name=claim_id)
+
+
+def present_evidence() -> QuerySet[Evidence]:
+    """The evidence of each claim's present revision."""
+    return Evidence.objects.filter(revision=F("claim__revision"))
+
+
+def claim_snapshots(line: Line, ids: Collection[str] | None = None) -> dict[str, ClaimSnapshot]:
+    """All of a line's claims, or some of them with each claim that those name in turn."""
+    if ids is None:
+        return _snapshots(line, claims(line))
+    found: dict[str, ClaimSnapshot] = {}
+    wanted = asked = set(ids)
+    while wanted:
+        loaded = _snapshots(line, claims(line).filter(name__in=wanted))
+        found |= loaded
+        wanted = {n for claim in loaded.values() for n in (*claim.premises, *claim.supersedes)}
+        wanted, asked = wanted - asked, asked | wanted
+    return found
+
+
+def dependents(line: Line, claim_ids: Collection[str]) -> list[str]:
+    """The live claims that rest on these, directly or not."""
+    derived = present_evidence().filter(
+        kind=EvidenceKind.CLAIM, source=None, claim__line=line, claim__withdrawn=False
+    )
+    found: set[str] = set()
+    wanted = set(claim_ids)
+    while wanted:
+        resting = derived.filter(target__in=wanted).values_list("claim__name", flat=True)
+        wanted = set(resting) - found
+        found |= wanted
+    return sorted(found)
+
+
+@dataclass(frozen=True)
+class ClaimChange:
+    """One entry of a claim's history, with the claim as that entry left it."""
+
+    claim: ClaimSnapshot
+    withdrawal_reason: str
+    actor: str
+    seq: int
+    at: datetime
+
+
+def claim_history(claim: Claim) -> list[ClaimChange]:
+    evidence = list(claim.evidence.order_by("pk"))
+    return [
+        ClaimChange(
+            claim=claim_snapshot(
+                claim.line, past.instance, (e for e in evidence if e.revision == past.revision)
+            ),
+            withdrawal_reason=past.withdrawal_reason,
+            actor=str(past.history_user),
+            seq=past.last_seq,
+            at=past.history_date,
+        )
+        for past in claim.history.select_related("history_user").order_by("last_seq")
+    ]
+
+
+def claim_place(line: Line, claim_id: str) -> Place:
+    return Place(f"{line.slug}/claims/{claim_id}")
+
+
+def claim_snapshot(line: Line, claim: Claim, evidence: Iterable[Evidence]) -> ClaimSnapshot:
+    return ClaimSnapshot(
+        id=claim.name,
+        place=claim_place(line, claim.name),
+        statement=claim.statement,
+        evidence=tuple(map(_evidence_snapshot, evidence)),
+        kind=ClaimKind(claim.kind),
+        strength=Strength(claim.strength),
+        falsification=claim.falsification,
+        scope=Scope(claim.scope) if claim.scope else None,
+        supersedes=tuple(claim.supersedes),
+        provenance=Provenance(claim.provenance),
+        standing=Standing(claim.standing),
+        revision=claim.revision,
+        authors=tuple(claim.authors),
+        withdrawn=claim.withdrawn,
+        trace=tuple(claim.trace),
+        recheck_by=claim.recheck_by,
+        derived=tuple(claim.derived),
+    )
+
+
+def _snapshots(line: Line, rows: QuerySet[Claim]) -> dict[str, ClaimSnapshot]:
+    # Asked to sort, SQLite walks the whole line in order to find a few claims by name.
+    found = sorted(rows.order_by(), key=lambda claim: claim.seq)
+    # Matched by the revision that was read, in case a write lands between the two queries.
+    evidence: defaultdict[tuple[UUID, int], list[Evidence]] = defaultdict(list)
+    if found:
+        for item in Evidence.objects.filter(claim__in=rows.order_by()).order_by("pk"):
+            evidence[item.claim_id, item.revision].append(item)
+    return {c.name: claim_snapshot(line, c, evidence[c.pk, c.revision]) for c in found}
+
+
+def _evidence_snapshot(item: Evidence) -> EvidenceSnapshot:
+    return EvidenceSnapshot(
+        kind=EvidenceKind(item.kind),
+        bearing=Bearing(item.bearing),
+        source=item.key,
+        version=item.version,
+        quote=item.quote,
+        page=item.page,
+        absent=tuple(item.absent),
+        target=item.target,
+        commit=item.commit,
+    )

@@ -1,0 +1,84 @@
+"""The part of a text that readers see. Our parser and pandoc are both given this, and no more."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from .blocks import BLOCKS
+
+# Controls, lone surrogates, and the overrides that would show words in another order.
+UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202d\u202e\ufffe\uffff]")
+FRONT_MATTER = re.compile(
+    r"---[ \t]*\n(?=(?:#.*\n)*+[\w\"'-][\w \"'.-]*:\s)(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|\Z)"
+)
+COMMENT_OR_CODE = re.compile(r"\\.|`+|<!--")
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    text: str
+    lines: tuple[int, ...]  # for each line of `text`, its number in the original
+
+
+class Backticks:
+    """Finds where code ends without searching, so that unclosed backticks cost nothing."""
+
+    def __init__(self, text: str) -> None:
+        self.runs: dict[int, list[int]] = {}
+        for run in re.finditer("`+", text):
+            self.runs.setdefault(len(run.group()), []).append(run.start())
+
+    def closing(self, start: int, length: int) -> int | None:
+        runs = self.runs.get(length, [])
+        index = bisect_right(runs, start)
+        return runs[index] if index < len(runs) else None
+
+
+def printable(text: str) -> str:
+    text = re.sub("\r\n?", "\n", text.removeprefix("\ufeff"))
+    return UNPRINTABLE.sub("\ufffd", re.sub("[\f\v]", " ", text))
+
+
+def visible_source(original: str) -> Source:
+    """The text without its front matter and comments."""
+    text = printable(original)
+    front_matter = FRONT_MATTER.match(text)
+    skipped = front_matter.group().count("\n") if front_matter else 0
+    text = text[front_matter.end() :] if front_matter else text
+    kept = [
+        (number, shown if shown[:1] == written[:1] else shown.lstrip())
+        for number, (written, shown) in enumerate(
+            zip(text.split("\n"), without_comments(text).split("\n"), strict=True), skipped + 1
+        )
+        # A line that held only a comment must not end its paragraph.
+        if shown.strip() or shown == written
+    ]
+    return Source("\n".join(line for _, line in kept), tuple(number for number, _ in kept))
+
+
+def without_comments(text: str) -> str:
+    parts, position = [], 0
+    for start, end in comments(text) if "<!--" in text else ():
+        parts += [text[position:start], "\n" * text.count("\n", start, end)]
+        position = end
+    return "".join([*parts, text[position:]])
+
+
+def comments(text: str) -> Iterator[tuple[int, int]]:
+    starts = [0, *(found.end() for found in re.finditer("\n", text)), len(text) + 1]
+    blocks = [token for token in BLOCKS.parse(text) if token.map and token.nesting == 0]
+    backticks, last_close, position = Backticks(text), text.rfind("-->"), 0
+    for block in blocks:
+        if block.type != "inline" or not block.map:
+            continue
+        position, limit = max(position, starts[block.map[0]]), starts[block.map[1]]
+        while found := COMMENT_OR_CODE.search(text, position, limit):
+            position = found.end()
+            if found.group() == "<!--" and position <= last_close:
+                position = text.index("-->", position) + 3
+                yield found.start(), position
+            elif found.group().startswith("`"):
+                closing = backticks.closing(found.start(), len(found.group()))
+                if closing is not None and closing < limit:
+                    position = closing + len(found.group())

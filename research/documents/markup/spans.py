@@ -1,0 +1,60 @@
+"""Finds a paragraph's claims, and gives each the citations inside it or directly after it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from .inlines import Piece
+from .records import Fault, Span
+from .wording import EMPHASIS, flat, named_words_of, words_of
+
+GAP = re.compile(rf"[\s.,;()\"”’{EMPHASIS}]*")
+
+
+def mark_spans(pieces: list[Piece]) -> Iterator[Fault]:
+    """Sets `span` on each piece that opens a claim, and `claim` on that claim's citations."""
+    start, struck = 0, 0
+    for index, piece in enumerate(pieces):
+        struck += {"s_open": 1, "s_close": -1}.get(piece.kind, 0)
+        if piece.kind == "claim_open":
+            start = index
+        elif piece.kind == "claim_close":
+            opening, inside = pieces[start], pieces[start + 1 : index]
+            claim, statement = opening.content, words_of(inside)
+            if struck or not any(character.isalnum() for character in statement):
+                problem = "is struck out" if struck else "has no words"
+                yield Fault("broken-marker", f"The claim {claim} {problem}.", opening.line)
+                opening.kind, piece.kind = "span_open", "span_close"
+                continue
+            citing = [each for each in inside if each.citations]
+            citing += citations_after(pieces, index + 1)
+            for each in citing:
+                each.citations = tuple(replace(one, claim=claim) for one in each.citations)
+            citations = tuple(one for each in citing for one in each.citations)
+            opening.span = Span(claim, statement, opening.line, citations, named_words_of(inside))
+
+
+def citations_after(pieces: list[Piece], start: int) -> Iterator[Piece]:
+    stopped = False
+    for index in range(start, len(pieces)):
+        piece = pieces[index]
+        if piece.citations:
+            # In "@lund found…", or in ". [@lund] found…", it is the subject of the next words.
+            following = next_character(pieces, index + 1)
+            if piece.kind == "narrative" and (stopped or following not in ".;)"):
+                return
+            if stopped and following.islower():
+                return
+            yield piece
+        elif piece.kind == "claim_open" or not GAP.fullmatch(flat(piece)):
+            return
+        stopped = stopped or "." in flat(piece)
+
+
+def next_character(pieces: list[Piece], start: int) -> str:
+    for index in range(start, len(pieces)):
+        if pieces[index].kind == "claim_open":
+            return "["
+        if text := flat(pieces[index]).replace(EMPHASIS, "").strip():
+            return text[0]
+    return ""

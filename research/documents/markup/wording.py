@@ -1,0 +1,101 @@
+"""Plain words: what is left of marked-up text, and when two wordings are the same."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from .inlines import Piece, read_inline
+from .records import Span
+from .source import printable
+
+# Stand-ins within flattened text. No document can hold them: `printable` replaces controls.
+EMPHASIS, CITATION, CLAIM = "\x01", "\x02", "\x03"
+
+STAND_INS = {
+    **dict.fromkeys(["em_open", "em_close", "strong_open", "strong_close"], EMPHASIS),
+    **dict.fromkeys(["citation", "narrative"], CITATION),
+    **dict.fromkeys(["softbreak", "hardbreak"], " "),
+    **dict.fromkeys(["s_open", "s_close"], "~~"),
+}
+VERBATIM = {"text", "literal", "code", "math", "autolink", "sup", "sub"}
+
+TIMES_SIGN = re.compile(rf"(?<=\d){EMPHASIS}(?=[^\W_])|(?<=[^\W_]){EMPHASIS}(?=\d)")
+CITATIONS = re.compile(rf"{CITATION}(?: ?[,;]? ?{CITATION})*+")
+CITATION_IN_PARENTHESES = re.compile(rf"\( ?{CITATION} ?\)")
+CITATION_BEFORE_STOP = re.compile(rf" ?{CITATION} ?(?=[.,;:!?)\]”’]++(?!\w))")
+
+TYPOGRAPHY = str.maketrans(
+    {**dict.fromkeys("‘’‚", "'"), **dict.fromkeys("“”„", '"'), "…": "...", "−": "-", "‑": "-"}
+    | {"–": "--", "—": "---", "\xad": ""}
+)
+RAISED, LOWERED, LEVEL = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "₀₁₂₃₄₅₆₇₈₉₊₋", "0123456789+-"
+TO_LEVEL = str.maketrans(RAISED + LOWERED, LEVEL * 2)
+SCRIPT = re.compile(r"([~^])([0-9+−-]+)\1")
+SCRIPTS = {
+    mark: str.maketrans(LEVEL + "−", shifted + shifted[-1])
+    for mark, shifted in (("^", RAISED), ("~", LOWERED))
+}
+# A space means something between words, and where it parts numbers: "1, 000", "5 -3", "- 3".
+IDLE_SPACE = re.compile(r"(?<!\w)(?<![.,-]) | (?![\w.,-])|(?<=[.,-]) (?!\d)| (?=[.,-](?!\d))")
+
+
+def flat(piece: Piece) -> str:
+    return piece.content if piece.kind in VERBATIM else STAND_INS.get(piece.kind, "")
+
+
+def tidy(text: str) -> str:
+    """Flattened text without its stand-ins, or the gaps that they leave."""
+    # Markdown reads 2*3*4 as emphasis, but it must not become 234.
+    text = " ".join(TIMES_SIGN.sub("*", text).replace(EMPHASIS, "").split())
+    if CITATION in text:
+        text = CITATION_IN_PARENTHESES.sub(CITATION, CITATIONS.sub(CITATION, text))
+        text = CITATION_BEFORE_STOP.sub("", text).replace(CITATION, " ")
+    return " ".join(text.replace(CLAIM, "[…]").split())
+
+
+def words_of(pieces: Iterable[Piece]) -> str:
+    return tidy("".join(map(flat, pieces)))
+
+
+def named(piece: Piece) -> str:
+    """`flat`, but a citation that is a word of its sentence stays one."""
+    return f"@{piece.cited[0].key}" if piece.kind == "narrative" else flat(piece)
+
+
+def named_words_of(pieces: Iterable[Piece]) -> str:
+    return tidy("".join(map(named, pieces)))
+
+
+def span_says(span: Span, claim_statement: str) -> bool:
+    """`same_words`; and where both name works, "@a beats @b" does not say "@b beats @a"."""
+    if span.wording != span.statement and "@" in claim_statement:
+        if canonical(span.wording) == canonical(claim_statement):
+            return True
+        pieces = read_inline(printable(claim_statement))[0]
+        if any(piece.kind == "narrative" for piece in pieces):
+            return canonical(span.wording) == canonical(named_words_of(pieces))
+    return same_words(span.statement, claim_statement)
+
+
+def typeset(words: str) -> str:
+    """Plain words as a page would print them, which is how a source has them."""
+    words = SCRIPT.sub(lambda run: run[2].translate(SCRIPTS[run[1]]), words)
+    return words.replace("---", "—").replace("--", "–")
+
+
+def plain(text: str) -> str:
+    """A statement without citations or emphasis. Strikeout, powers and math keep their marks."""
+    return words_of(read_inline(printable(text))[0])
+
+
+def same_words(span_statement: str, claim_statement: str) -> bool:
+    """Whether a span says what its claim says. The claim's statement may be plain or Markdown."""
+    said = canonical(span_statement)
+    return said == canonical(claim_statement) or said == canonical(plain(claim_statement))
+
+
+def canonical(text: str) -> str:
+    text = " ".join(unicodedata.normalize("NFC", text).translate(TYPOGRAPHY).split())
+    text = re.sub(f"[{RAISED}]+", lambda run: f"^{run[0].translate(TO_LEVEL)}^", text)
+    text = re.sub(f"[{LOWERED}]+", lambda run: f"~{run[0].translate(TO_LEVEL)}~", text)
+    return re.sub(r"(?<!\.)[.。]$", "", IDLE_SPACE.sub("", text))

@@ -1,0 +1,53 @@
+from typing import Any
+
+from ledger.actors.caller import Caller
+from ledger.mcp import tool
+from ledger.shapes import Count, Name, Slug
+from research.claims.tools import checked_claims
+from research.documents.commands import put_document
+from research.documents.queries import document_snapshot
+from research.documents.replies import document_reply
+from research.documents.shapes import DocumentInput
+from research.knowledge.commands import put_page
+from research.knowledge.replies import page_reply
+from research.knowledge.shapes import PagePath
+from research.lines.queries import line_named
+
+
+class DocumentOrder(DocumentInput):
+    line: Slug
+    slug: Name | PagePath
+    """Its name in the line, such as `report`. Writing it again makes a new revision."""
+    based_on: Count | None = None
+    """The revision that you read. The call is refused if the document has moved on."""
+
+
+@tool("write_document", writes=True)
+def _write_document(caller: Caller, given: DocumentOrder) -> dict[str, Any]:
+    """Write or rewrite a whole document together with its claims, and get what the checks found.
+
+    Mark each sentence that asserts something, and cite right after it:
+    text: `[Plot A lost 14% of its moss.]{#c0001} [@lund2020]`
+    claims: {"c0001": {"evidence": [{"source": "lund2020", "quote": "..."}]}}
+    The marked words become the claim's statement. Leave out of `claims` a claim that is already
+    posted in the same words; list it, if only as {}, to reword it. Write no reference list: it is
+    made from the citations. Mend each finding, then call check_ladder.
+    In a wiki, a slug such as `claims/moss-fell` writes a knowledge page, front matter and all.
+    """
+    line = line_named(caller.project, given.line)
+    if "/" in given.slug:
+        page = put_page(
+            caller=caller, line=line, path=given.slug, text=given.text, based_on=given.based_on
+        )
+        return page_reply(page).model_dump(exclude={"text", "fields"})
+    put = put_document(
+        caller=caller, line=line, slug=given.slug, content=given, based_on=given.based_on
+    )
+    claims = checked_claims(line, document_snapshot(put.document).claim_ids, "unchecked")
+    return {
+        "subject": put.document.subject,
+        "revision": put.document.revision,
+        "claims": claims,
+        "findings": document_reply(put.document).findings,
+        "reverification_needed": put.lapsed,
+    }

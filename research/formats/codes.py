@@ -1,0 +1,34 @@
+from ledger.findings import Code, Severity
+
+FORMAT_UNKNOWN = Code(
+    "format-unknown",
+    Severity.ERROR,
+    "This is none of the formats that can be read or written.",
+    "Name a manuscript, or the folder that holds one. docs/checking.md lists the formats.",
+    status=400,
+)
+ARCHIVE_INVALID = Code(
+    "archive-invalid",
+    Severity.ERROR,
+    "The archive is damaged, or holds something other than plain files under plain names.",
+    "Send a ZIP of the folder's files, with relative paths and no links or .git folder.",
+    status=400,
+)
+FILE_UNREADABLE = Code(
+    "file-unreadable",
+    Severity.ERROR,
+    "A file cannot be opened or written.",
+    "Check that it is there, and that you have the right to use it.",
+)
+LINK_OUTSIDE = Code(
+    "link-outside",
+    Severity.ERROR,
+    "A link leads out of the folder, to something that you may not mean to send.",
+    "Replace the link with a copy of what it names, or remove it.",
+)
+FOLDER_NOT_EMPTY = Code(
+    "folder-not-empty",
+    Severity.ERROR,
+    "An export is written only into a new or empty folder, so that it overwrites nothing.",
+    "Name another folder.",
+)

@@ -1,0 +1,78 @@
+"""A bundle as a line whose method is `wiki`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from ledger.actors.caller import Caller
+from ledger.findings import Finding, Refusal
+from ledger.gates.commands import open_gate
+from research.formats.archive import read_bytes
+from research.formats.commands import Stored, line_for_import
+from research.formats.okf.reading import Bundle
+from research.formats.okf.source_lists import SourceLists
+from research.formats.options import Options
+from research.formats.queries import latest_imports
+from research.knowledge.commands import known_sources, store_pages, withdraw_pages
+from research.knowledge.queries import BATCH, pages
+from research.lines.commands import writing_to
+from research.lines.shapes import LineInput
+from research.lines.snapshot import Method
+from research.screening.commands import store_manifest
+from research.sources.authorities import AUTHORITY
+from research.sources.commands import Content, add_version
+from research.sources.queries import sources
+from research.studies.commands import store_folder
+
+
+class OkfImporter:
+    """A later import under the same name revises the pages, and withdraws those that are gone."""
+
+    def __init__(self, folder: Path, name: str) -> None:
+        self.bundle = Bundle(folder, name, Options())
+        self.studies = self.bundle.studies()
+        self.lists = SourceLists(self.bundle.files)
+        self.contents: dict[str, Content] = {}
+        for key, path in self.bundle.source_files().items():
+            try:
+                self.contents[key] = Content.of_file(path.name, read_bytes(path, path.name))
+            except Refusal as refusal:
+                self.bundle.findings += refusal.findings
+
+    def store(self, caller: Caller) -> Stored:
+        name, findings = self.bundle.slug, self.bundle.findings
+        earlier = latest_imports(caller.project, "okf").get(name)
+        opening = LineInput(
+            slug=name,
+            question=f"What does {name} hold to be known, and on what evidence?",
+            ask="Keep this wiki.",
+            method=Method.WIKI,
+            allow_open="It was imported.",
+        )
+        line = line_for_import(caller, opening, is_known=earlier is not None)
+        keys, waiting, made = known_sources(line), self.bundle.pages(), []
+        with writing_to(line, caller) as log:
+            while batch := list(islice(waiting, BATCH)):
+                findings += store_pages(log, line, batch, keys)
+                made += [page.path for page, _ in batch]
+            gone = [
+                p for p in (earlier.made if earlier else ()) if f"{p}.md" not in self.bundle.files
+            ]
+            rows = list(pages(line).filter(path__in=gone))
+            withdraw_pages(log, line, rows, reason="The imported bundle has dropped its page.")
+            store_manifest(log, line, self.lists.manifest)
+        findings += [*self.lists.findings, *self._propose_authorities(caller)]
+        findings += store_folder(caller=caller, line=line, folder=self.studies)
+        cited = sources(caller.project).filter(key__in=self.contents, evidence__claim__line=line)
+        for source in cited.distinct():
+            if not any(map(self.contents[source.key].is_held_by, source.versions.all())):
+                add_version(caller=caller, source=source, content=self.contents[source.key])
+        return Stored([line.slug], findings, made)
+
+    def _propose_authorities(self, caller: Caller) -> Iterator[Finding]:
+        for subject, (place, proposal) in self.lists.proposals.items():
+            try:
+                open_gate(caller=caller, kind=AUTHORITY, subject=subject, proposal=proposal)
+            except Refusal as refusal:
+                yield from (replace(f, file=place.file, line=place.line) for f in refusal.findings)

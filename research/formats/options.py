@@ -1,0 +1,22 @@
+"""What the user said about a folder, beyond where it is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+# Told what is being done, how much of it is done, and how much there is.
+Progress = Callable[[str, int, int], None]
+
+
+def silent(doing: str, done: int, total: int) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Options:
+    strict: bool = False
+    online: bool = False
+    ocr: bool = False
+    bib: Path | None = None
+    sources: Path | None = None
+    progress: Progress = silent

@@ -1,0 +1,1 @@
+"""A manuscript with its bibliography, its sources and perhaps its claims."""

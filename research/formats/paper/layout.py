@@ -1,0 +1,127 @@
+"""Which files of a folder are its manuscripts, its bibliographies and its sources."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from research.formats.options import Options
+
+CLAIMS = "claims.jsonl"
+SOURCES = "sources"
+MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")
+# Of files that differ only in this ending, the first is written and the rest are built from it.
+MANUSCRIPTS = (*MARKDOWN, ".tex", ".docx")
+USUAL_BIBLIOGRAPHIES = tuple(f"references.{end}" for end in ("bib", "json", "ris", "xml"))
+HEAD_BYTES = 2**20
+_MAIN_TEX = re.compile(rb"(?m)^[^%\n]*\\(?:documentclass(?!.*\{subfiles\})|begin *\{document\})")
+_CITES = re.compile(rb"\[-?@[\w{]|\]\{#")
+
+
+@dataclass(frozen=True)
+class Layout:
+    path: Path
+    options: Options
+    # On a server, no name that a file gives may lead out of the folder.
+    confined: bool = False
+
+    @property
+    def root(self) -> Path:
+        return self.path if self.path.is_dir() else self.path.parent
+
+    def name_of(self, path: Path) -> str:
+        """How findings name a file: from the folder, if it is inside."""
+        whole, root = Path(os.path.abspath(path)), os.path.abspath(self.root)  # noqa: PTH100
+        name = whole.relative_to(root).as_posix() if whole.is_relative_to(root) else str(path)
+        return name.encode(errors="replace").decode()
+
+    def holds(self, path: Path) -> bool:
+        return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(self.root))
+
+    def first_file(self, candidates: Iterable[Path]) -> Path | None:
+        """Of paths that a file names, the first that is there and may be opened."""
+        for path in candidates:
+            # Unlike Path.is_file, this is false for a name that no file could have.
+            if "\0" in str(path) or (self.confined and not self.holds(path)):
+                continue
+            if os.path.isfile(path):  # noqa: PTH113
+                return path
+        return None
+
+    def manuscripts(self) -> list[Path]:
+        if not self.path.is_dir():
+            return [self.path] if self.path.suffix.lower() in MANUSCRIPTS else []
+        found = [
+            path
+            for suffix in MANUSCRIPTS
+            for path in _visible(self.root)
+            if path.suffix.lower() == suffix and not path.is_dir()
+            if suffix != ".tex" or _is_main_tex(path)
+        ]
+        return sorted({path.stem: path for path in reversed(found)}.values())
+
+    def bibliographies(self, named: Iterable[str] = ()) -> list[Path]:
+        """`named` are those that the manuscripts ask for."""
+        if self.options.bib:
+            return [self.options.bib]
+        asked = (self.first_file([self.root / n, self.root / Path(n).name]) for n in named)
+        at_top = [path for path in _visible(self.root) if not path.is_dir()]
+        usual = [p for name in USUAL_BIBLIOGRAPHIES for p in at_top if p.name.lower() == name]
+        others = [path for path in at_top if path.suffix.lower() in (".bib", ".ris")]
+        return list(dict.fromkeys([*usual, *filter(None, asked)])) or others
+
+    @property
+    def sources_folder(self) -> Path:
+        named = (path for path in _visible(self.root) if path.name.lower() == SOURCES)
+        return self.options.sources or next(named, self.root / SOURCES)
+
+    def source_files(self) -> Iterator[Path]:
+        for parent, folders, files in os.walk(self.sources_folder):
+            folders[:] = sorted(filter(_is_visible, folders))
+            yield from (Path(parent, name) for name in sorted(filter(_is_visible, files)))
+
+    @property
+    def claims_file(self) -> Path | None:
+        return next((path for path in _visible(self.root) if path.name.lower() == CLAIMS), None)
+
+
+def is_paper(path: Path) -> bool:
+    """A folder whose only Markdown is a README that cites nothing is no paper."""
+    layout = Layout(path, Options())
+    manuscripts = layout.manuscripts()
+    if not path.is_dir():
+        return bool(manuscripts)
+    if layout.claims_file:
+        return True
+    return bool(manuscripts) and (
+        bool(layout.bibliographies())
+        or layout.sources_folder.is_dir()
+        or any(p.suffix.lower() not in MARKDOWN or cites(p) for p in manuscripts)
+    )
+
+
+def cites(path: Path) -> bool:
+    return bool(_CITES.search(head_of(path)))
+
+
+def _visible(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if _is_visible(path.name))
+
+
+def _is_visible(name: str) -> bool:
+    # Word keeps `~$paper.docx` beside a document that is open.
+    return not name.startswith((".", "~$")) and name not in ("Thumbs.db", "desktop.ini", "__MACOSX")
+
+
+def _is_main_tex(path: Path) -> bool:
+    head = head_of(path)
+    # One that cannot be opened is kept, so that it is reported.
+    return not head or bool(_MAIN_TEX.search(head.replace(b"\0", b"").replace(b"\r", b"\n")))
+
+
+def head_of(path: Path) -> bytes:
+    if not (path.is_file() and os.access(path, os.R_OK)):
+        return b""
+    with path.open("rb") as file:
+        return file.read(HEAD_BYTES)

@@ -1,0 +1,143 @@
+"""A manuscript of any kind as a document in Markdown, which knows where each line came from."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from ledger.codes import TOO_LARGE
+from ledger.findings import Finding, Place, Refusal
+from research.documents.snapshot import DocumentSnapshot
+from research.formats.archive import read_bytes
+from research.sources.bibliography import Entry
+from research.sources.extraction.codes import FILE_NOT_UTF8
+
+MAX_TEXT_BYTES = 20 * 2**20
+_SPECIAL = re.compile(r"[\\`*_\[\]{}@$^~<>#|&]|!$")
+_OPENS_A_BLOCK = re.compile(r"^(\d*)([-+=:]|(?<=\d)[.)])")
+_IDLE_SPACE = re.compile(r"(?<=\]) (?=[.,;:) ])|(?<=[( ]) (?=@)")
+
+
+class Origin(NamedTuple):
+    file: str
+    # In a Word file, the paragraph.
+    line: int
+
+
+@dataclass(frozen=True)
+class Manuscript(DocumentSnapshot):
+    # For each line of the text. A manuscript that was Markdown already has none.
+    origins: tuple[Origin, ...] = ()
+
+    def at(self, line: int) -> Place:
+        if not self.origins:
+            return super().at(line)
+        return Place(self.place.subject, *self.origins[min(line, len(self.origins)) - 1])
+
+
+@dataclass
+class Converted:
+    """What was got from a manuscript's file."""
+
+    text: str = ""
+    title: str = ""
+    origins: tuple[Origin, ...] = ()
+    # The bibliographies that it names, the references that it holds, and the files it includes.
+    bibliographies: list[str] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
+    inputs: list[Path] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+
+
+class Cite(NamedTuple):
+    key: str
+    before: str = ""
+    after: str = ""
+
+
+class Draft:
+    """Markdown in the making."""
+
+    def __init__(self) -> None:
+        self._lines: list[list[str]] = []
+        self._origins: list[Origin] = []
+        self._is_open = False
+        # What each line of a paragraph begins with: `> ` in a quotation, `# ` in a heading.
+        self.prefix = ""
+
+    def words(self, text: str, origin: Origin) -> None:
+        """Text that is to stay text."""
+        self.markup(re.sub(r"\s+", " ", escaped(text)), origin)
+
+    def markup(self, text: str, origin: Origin) -> None:
+        if not text or (text.isspace() and not self._is_open):
+            return
+        moved = self._is_open and origin != self._origins[-1] and not text.isspace()
+        if moved and self._lines[-1][-1].endswith(" ") and not self.prefix.startswith("#"):
+            self._is_open = False
+        if self._is_open:
+            self._lines[-1].append(text)
+        else:
+            self._lines.append([self.prefix, text])
+            self._origins.append(origin)
+            self._is_open = True
+
+    def part(self) -> None:
+        """End the paragraph."""
+        if self._is_open:
+            self._lines.append([self.prefix.strip("# "), ""])
+            self._origins.append(self._origins[-1])
+            self._is_open = False
+
+    def set_prefix(self, prefix: str) -> None:
+        if prefix != self.prefix:
+            self.part()
+            self.prefix = prefix
+            if self._lines:
+                self._lines[-1] = ["", ""]
+
+    def finished(self) -> tuple[str, tuple[Origin, ...]]:
+        lines = (
+            prefix + _OPENS_A_BLOCK.sub(r"\1\\\2", _IDLE_SPACE.sub("", "".join(words).strip()))
+            for prefix, *words in self._lines
+        )
+        return "\n".join(lines), tuple(self._origins)
+
+
+def escaped(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", text)
+
+
+def citation(cites: Iterable[Cite], *, narrative: bool = False) -> str:
+    def aside(words: str) -> str:
+        return " ".join(re.sub(r"[\[\];@\\`$^<]", " ", words).split())
+
+    def key_of(cite: Cite) -> str:
+        return "@{" + re.sub(r"[\s{}]", "", cite.key) + "}"
+
+    if narrative:
+        written = (key_of(c) + (f" [{aside(c.after)}]" if aside(c.after) else "") for c in cites)
+        # An @ that touches a word is read as part of an address.
+        return " " + ", ".join(written)
+    parts = (
+        f"{aside(cite.before)} {key_of(cite)}, {aside(cite.after)}".strip(", ") for cite in cites
+    )
+    # A bracket that touched a parenthesis would be a link.
+    return f"[{'; '.join(parts)}] "
+
+
+def read_text(path: Path, name: str, *, as_saved: bool = False) -> str:
+    """A text file, with no byte-order mark and plain line ends unless it is wanted as saved."""
+    data = read_bytes(path, name)
+    if len(data) > MAX_TEXT_BYTES:
+        raise Refusal(TOO_LARGE.on(name, f"{name} is over {MAX_TEXT_BYTES >> 20} MB."))
+    try:
+        text = data.decode("utf-8" if as_saved else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        place = Place(name, name, data.count(b"\n", 0, error.start) + 1)
+        raise Refusal(FILE_NOT_UTF8.on(place, f"{name} is not UTF-8.")) from None
+    if "\0" in text:
+        place = Place(name, name, text.count("\n", 0, text.index("\0")) + 1)
+        raise Refusal(FILE_NOT_UTF8.on(place, f"{name} holds a NUL, so it is not UTF-8 text."))
+    return text if as_saved else re.sub("\r\n?", "\n", text)

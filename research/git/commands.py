@@ -1,0 +1,26 @@
+from ledger.actors.caller import Caller
+from ledger.blobs.store import put_file
+from ledger.findings import Refusal
+from ledger.log.writing import writing
+from research.git.codes import BUNDLE_INVALID
+from research.git.models import Push
+from research.git.queries import mirror, pushes
+from research.git.repository import Unreadable
+
+
+def push_bundle(*, caller: Caller, bundle: bytes) -> Push:
+    """Feed the mirror. A bundle may leave out what earlier ones held, but must name HEAD."""
+    try:
+        with mirror(caller.project, list(pushes(caller.project))) as repository:
+            named = repository.unbundle(bundle).get("HEAD")
+            head = named and repository.resolve([f"{named}^{{commit}}"])[0]
+    except Unreadable as error:
+        raise Refusal(
+            BUNDLE_INVALID.on("mirror", f"The bundle cannot be read: {error}.")
+        ) from error
+    if not head:
+        raise Refusal(BUNDLE_INVALID.on("mirror", "The bundle does not say what HEAD is."))
+    file_hash = put_file(bundle)
+    with writing(caller) as log:
+        same = pushes(caller.project).filter(sha256=file_hash).first()
+        return same or log.add(Push(sha256=file_hash, head=head))

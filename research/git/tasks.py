@@ -1,0 +1,17 @@
+import shutil
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+from django.dispatch import receiver
+
+from ledger.actors.caller import Caller
+from ledger.redactions.commands import records_redacted
+from research.git.models import Push
+from research.git.queries import mirror_folder
+
+
+@receiver(records_redacted, sender=Push)
+def pushes_redacted(caller: Caller, **signal: Any) -> None:
+    """The mirror is made again, from the pushes that are left."""
+    transaction.on_commit(partial(shutil.rmtree, mirror_folder(caller.project), ignore_errors=True))

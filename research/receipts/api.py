@@ -1,0 +1,71 @@
+from django.http import HttpResponseBase
+from django.urls import path
+
+from ledger.api.endpoints import ProjectView, endpoint, stored_download
+from ledger.api.paging import PageQuery
+from ledger.api.requests import Upload
+from ledger.codes import REQUEST_MALFORMED
+from ledger.findings import Refusal
+from ledger.shapes import REQUEST, Name, Page
+from research.lines.queries import line_named
+from research.receipts.commands import file_receipt
+from research.receipts.models import Receipt
+from research.receipts.queries import receipt_named, receipts
+from research.receipts.replies import full_receipt_reply, receipt_reply
+from research.receipts.shapes import FullReceiptReply, ReceiptInput, ReceiptReply
+
+
+class ReceiptQuery(PageQuery):
+    experiment: Name | None = None
+
+
+def _bytes_of(upload: Upload) -> bytes:
+    return upload.data
+
+
+def output_download(receipt: Receipt) -> HttpResponseBase:
+    return stored_download(
+        receipt.output_sha256, receipt.subject, "application/octet-stream", f"{receipt.name}.log"
+    )
+
+
+class ReceiptsView(ProjectView):
+    @endpoint("list_receipts")
+    def get(self, line: str, query: ReceiptQuery) -> Page[ReceiptReply]:
+        """A line's receipts, oldest first."""
+        rows = receipts(self.project).filter(line=line_named(self.project, line))
+        if query.experiment:
+            rows = rows.filter(experiment=query.experiment)
+        return self.page(rows, query, lambda page: map(receipt_reply, page))
+
+    @endpoint("file_receipt", status=201, upload=_bytes_of)
+    def post(self, line: str, body: ReceiptInput, file: bytes | None) -> FullReceiptReply:
+        """File a command that you ran, with its literal output. The server runs nothing."""
+        found = line_named(self.project, line)
+        if (file is None) == (body.output is None):
+            raise Refusal(REQUEST_MALFORMED.on(REQUEST, "Send either `output` or a `file`."))
+        output = file or (body.output or "").encode()
+        return full_receipt_reply(
+            file_receipt(caller=self.caller, line=found, report=body, output=output)
+        )
+
+
+class ReceiptView(ProjectView):
+    @endpoint("read_receipt")
+    def get(self, receipt: str) -> FullReceiptReply:
+        """One receipt, with the claims that rest on it and what its reruns showed of each."""
+        return full_receipt_reply(receipt_named(self.project, receipt))
+
+
+class OutputView(ProjectView):
+    @endpoint("download_receipt_output")
+    def get(self, receipt: str) -> HttpResponseBase:
+        """A receipt's output, byte for byte."""
+        return output_download(receipt_named(self.project, receipt))
+
+
+urlpatterns = [
+    path("lines/<slug:line>/receipts/", ReceiptsView.as_view(), name="receipts"),
+    path("receipts/<name:receipt>/", ReceiptView.as_view(), name="receipt"),
+    path("receipts/<name:receipt>/output/", OutputView.as_view(), name="receipt-output"),
+]

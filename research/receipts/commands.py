@@ -1,0 +1,57 @@
+from collections.abc import Iterator
+
+from django.utils import timezone
+
+from ledger.actors.caller import Caller
+from ledger.blobs.store import put_file
+from ledger.canonical import sha256
+from ledger.findings import Finding, Refusal, refuse_on
+from ledger.models import find
+from research.lines.commands import writing_to
+from research.lines.models import Line
+from research.receipts.codes import RECEIPT_ID_TAKEN, RERUN_COMMAND_DIFFERS
+from research.receipts.models import Receipt
+from research.receipts.queries import receipts
+from research.receipts.shapes import ReceiptInput, new_receipt_id
+
+
+def file_receipt(*, caller: Caller, line: Line, report: ReceiptInput, output: bytes) -> Receipt:
+    """File what the caller says that it ran. The same report under the same id is filed once."""
+    receipt = Receipt(
+        line=line,
+        name=report.id or new_receipt_id(),
+        command=report.command,
+        output_sha256=sha256(output),
+        output_bytes=len(output),
+        omitted_bytes=report.omitted_bytes,
+        exit_status=report.exit_status,
+        commit=report.commit or "",
+        dirty=report.dirty,
+        directory=report.directory or "",
+        ran_at=report.ran_at or timezone.now(),
+        milliseconds=report.milliseconds,
+        runner=report.runner or "",
+        experiment=report.experiment or "",
+    )
+    with writing_to(line, caller) as log:
+        if report.rerun_of:
+            of_line = receipts(caller.project).filter(line=line)
+            first = find(of_line, f"{report.rerun_of} in {line.slug}", name=report.rerun_of)
+            refuse_on(_rerun_findings(receipt, first))
+            receipt.rerun_of = first.rerun_of or first
+        filed = receipts(caller.project).filter(name=receipt.name).first()
+        if filed:
+            receipt.ran_at = report.ran_at or filed.ran_at
+            if filed.author_id != caller.actor.pk or _reported(filed) != _reported(receipt):
+                raise Refusal(RECEIPT_ID_TAKEN.on(filed.subject))
+        put_file(output)
+        return filed or log.add(receipt)
+
+
+def _rerun_findings(rerun: Receipt, first: Receipt) -> Iterator[Finding]:
+    if rerun.command != first.command:
+        yield RERUN_COMMAND_DIFFERS.on(first.subject)
+
+
+def _reported(receipt: Receipt) -> list[object]:
+    return [receipt.serializable_value(name) for name in receipt.logged_fields]

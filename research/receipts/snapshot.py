@@ -1,0 +1,88 @@
+"""A receipt as the rules see it."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+
+from ledger.findings import Finding, Place
+from research.claims.numbers import Numbers
+from research.claims.snapshot import Proof
+from research.receipts.codes import OUTPUT_PARTLY_SEARCHED
+
+# Of a longer output, this many bytes are read at each end.
+SEARCHED_BYTES = 500_000
+CUT = "\n⋯\n"
+
+_ESCAPES = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\a\x1b\n]*+(?:\a|\x1b\\)|\([0-~]|[0-~])")
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+@dataclass(frozen=True)
+class Output:
+    """What a command printed, as a terminal's user would read it."""
+
+    text: str = ""
+    cut: bool = False
+
+    @classmethod
+    def of(cls, data: bytes) -> "Output":
+        if len(data) <= 2 * SEARCHED_BYTES:
+            return cls(_readable(data))
+        # A word that the cut goes through is dropped, or the 48 of 20480 could be found.
+        start = data[:SEARCHED_BYTES].rsplit(maxsplit=1)[:-1]
+        end = data[-SEARCHED_BYTES:].split(maxsplit=1)[1:]
+        return cls(_readable(b"".join(start)) + CUT + _readable(b"".join(end)), cut=True)
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        return Numbers(self.text)
+
+
+def _readable(data: bytes) -> str:
+    text = _ESCAPES.sub("", data.decode("utf-8-sig", errors="replace"))
+    return _CONTROLS.sub("\N{REPLACEMENT CHARACTER}", re.sub(r"\r\n?", "\n", text))
+
+
+@dataclass(frozen=True)
+class ReceiptSnapshot:
+    id: str
+    place: Place
+    command: str = ""
+    output: Output = field(default_factory=Output)
+    output_sha256: str = ""
+    # Why the stored output cannot be read, if it cannot.
+    faults: tuple[Finding, ...] = ()
+    exit_status: int = 0
+    commit: str = ""
+    dirty: bool | None = None
+    directory: str = ""
+    ran_at: datetime | None = None
+    runner: str = ""
+    experiment: str = ""
+    reported_by: str = ""
+    reruns: tuple["ReceiptSnapshot", ...] = ()
+    # Whether it is older than policy allows for a live baseline.
+    too_old: bool = False
+    # The commit at which its line last ran anything.
+    latest_commit: str = ""
+
+
+def same_commit(one: str, other: str) -> bool:
+    """Either may be abbreviated."""
+    return bool(one and other) and (one.startswith(other) or other.startswith(one))
+
+
+@dataclass(frozen=True)
+class ReceiptProof(Proof):
+    @cached_property
+    def numbers(self) -> Numbers:
+        receipt: ReceiptSnapshot = self.record
+        return receipt.output.numbers
+
+
+def proof_of(receipt: ReceiptSnapshot) -> Proof:
+    """Only the output proves anything: a figure in the command was put in, not found."""
+    notes = [OUTPUT_PARTLY_SEARCHED.on(receipt)] if receipt.output.cut else []
+    findings = (*receipt.faults, *notes)
+    return ReceiptProof((receipt.output.text,), receipt.reported_by, findings, receipt)

@@ -1,0 +1,44 @@
+from uuid import UUID
+
+from django.db.models import Prefetch, QuerySet
+
+from ledger.findings import Place
+from ledger.models import find
+from research.lines.models import Line
+from research.reviews.models import Remark, Review
+from research.reviews.snapshot import RemarkSeverity, RemarkSnapshot, ReviewSnapshot
+
+
+def reviews(line: Line) -> QuerySet[Review]:
+    """Those of the line's own work. Open reviews, which have a path, are read with studies."""
+    remarks = Prefetch("remarks", Remark.objects.order_by("number"))
+    own = line.reviews.filter(path="")
+    return own.select_related("author").prefetch_related(remarks).order_by("seq")
+
+
+def review_with_id(line: Line, review_id: UUID) -> Review:
+    return find(reviews(line), f"{review_id} in {line.slug}", pk=review_id)
+
+
+def review_snapshot(review: Review) -> ReviewSnapshot:
+    return ReviewSnapshot(
+        place=Place(review.subject),
+        kind=review.kind,
+        reviewer=review.reviewer,
+        assertion=review.assertion,
+        rationale=review.rationale,
+        details=review.details,
+        remarks=tuple(map(remark_snapshot, review.remarks.all())),
+        read=review.read,
+    )
+
+
+def remark_snapshot(remark: Remark) -> RemarkSnapshot:
+    return RemarkSnapshot(
+        target=remark.target,
+        quote=remark.quote,
+        severity=RemarkSeverity(remark.severity),
+        note=remark.note,
+        status=remark.status,
+        reason=remark.reason,
+    )

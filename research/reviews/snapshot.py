@@ -1,0 +1,54 @@
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from ledger.findings import Place
+
+
+class RemarkSeverity(StrEnum):
+    CRITICAL = "critical"
+    MAJOR = "major"
+    MINOR = "minor"
+    SUGGESTION = "suggestion"
+
+
+@dataclass(frozen=True)
+class Reviewed:
+    """What a review is about, as it stands now."""
+
+    # By the name that a remark's `target` gives, usually a subject.
+    texts: Mapping[str, str] = field(default_factory=dict)
+    # The revision or digest of each thing. A review goes stale when this changes.
+    revisions: Mapping[str, int | str] = field(default_factory=dict)
+    # Those who made it, and so cannot review it.
+    producers: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class RemarkSnapshot:
+    target: str
+    quote: str
+    severity: RemarkSeverity
+    note: str = ""
+    status: str = ""
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class ReviewSnapshot:
+    place: Place
+    kind: str
+    reviewer: str
+    assertion: str = ""
+    rationale: str = ""
+    # What its kind adds, such as scores.
+    details: Mapping[str, Any] = field(default_factory=dict)
+    remarks: tuple[RemarkSnapshot, ...] = ()
+    # None where no one recorded what was read, as on disk.
+    read: Mapping[str, int | str] | None = None
+
+    def changed_in(self, reviewed: Reviewed) -> list[str]:
+        read = reviewed.revisions if self.read is None else self.read
+        names = read.keys() | reviewed.revisions.keys()
+        return sorted(name for name in names if read.get(name) != reviewed.revisions.get(name))

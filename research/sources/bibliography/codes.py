@@ -1,0 +1,21 @@
+from ledger.findings import Code, Severity
+
+BIBLIOGRAPHY_UNREADABLE = Code(
+    "bibliography-unreadable",
+    Severity.ERROR,
+    "The file is not a bibliography that can be read.",
+    "Export it again as BibTeX, BibLaTeX, RIS, EndNote XML or CSL-JSON, in UTF-8.",
+    status=400,
+)
+REFERENCE_UNREAD = Code(
+    "reference-unread",
+    Severity.WARNING,
+    "One record of a bibliography was not read. The others were.",
+    "Correct the record at that line.",
+)
+REFERENCE_DOUBTFUL = Code(
+    "reference-doubtful",
+    Severity.WARNING,
+    "A record of a bibliography was read, but part of it may not be as it was meant.",
+    "Correct the record at that line.",
+)

@@ -1,0 +1,99 @@
+"""A source's record or a line's reference, in the terms in which two are compared."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ledger.findings import Place
+from research.sources.csl import Csl, doi_of, page_range, people_of, surname, text_of, year_of
+from research.sources.likeness import Title, journals_match, key_form, names_match, squeezed
+
+MAX_WORK = 200
+# How many different works under one DOI or one name each further citation is compared with.
+MAX_RIVALS = 20
+# By CSL field, what a person calls it.
+COORDINATES = {
+    "container-title": "journal",
+    "volume": "volume",
+    "issue": "issue",
+    "page": "first page",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Citation:
+    key: str
+    record: Csl
+    place: Place
+    # The key of the source that it is, or resolves to.
+    source: str = ""
+
+    @cached_property
+    def doi(self) -> str | None:
+        return doi_of(self.record)
+
+    @cached_property
+    def title(self) -> Title:
+        return Title(text_of(self.record, "title"))
+
+    @cached_property
+    def authors(self) -> list[str]:
+        return list(map(surname, people_of(self.record) or people_of(self.record, "editor")))
+
+    @cached_property
+    def year(self) -> int | None:
+        return year_of(self.record)
+
+    @cached_property
+    def work(self) -> str:
+        """Surname and year, which is what lines have in common whatever their own keys are."""
+        named = f"{self.authors[0]} {self.year}" if self.authors and self.year else self.key
+        return key_form(named)[:MAX_WORK]
+
+    @cached_property
+    def letter(self) -> str:
+        """What tells `lund2020a` from `lund2020b`."""
+        found = re.search("[0-9]{4}([a-z])$", self.key)
+        return found[1] if found else ""
+
+    @property
+    def authority_key(self) -> str:
+        if not (self.authors and self.year):
+            return self.key
+        return f"{key_form(self.authors[0])}-{self.year}{self.letter}"
+
+    @property
+    def described(self) -> str:
+        title = f"“{self.title.written}”" if self.title else ""
+        return " ".join(filter(None, (*self.authors[:1], str(self.year or ""), title)))
+
+    @cached_property
+    def coordinates(self) -> dict[str, str]:
+        found = {name: text_of(self.record, name) for name in COORDINATES}
+        found["page"] = page_range(found["page"]).partition("-")[0]
+        return {name: value for name, value in found.items() if value}
+
+    def agreement(self, other: "Citation") -> dict[str, bool]:
+        """For each of journal, volume, issue and first page that both give, whether it agrees."""
+        return {
+            name: journals_match(ours, theirs)
+            if name == "container-title"
+            else squeezed(ours).lstrip("0") == squeezed(theirs).lstrip("0")
+            for name, ours in self.coordinates.items()
+            if (theirs := other.coordinates.get(name))
+        }
+
+    def collides_with(self, other: "Citation") -> bool:
+        """Whether two citations of one DOI are evidently of different works."""
+        if not (self.title and other.title):
+            named = self.authors and other.authors
+            return bool(named) and not names_match(self.authors[0], other.authors[0])
+        if not (self.title.matches(other.title) or self.title.shares_main_title(other.title)):
+            return True
+        nested = self.title.begins(other.title) or other.title.begins(self.title)
+        is_dated = self.authors and self.year and other.authors and other.year
+        return bool(is_dated) and self.work != other.work and not nested
+
+    def twin_among(self, same_doi: Sequence["Citation"]) -> "Citation | None":
+        return next((each for each in same_doi[:MAX_RIVALS] if not self.collides_with(each)), None)

@@ -1,0 +1,45 @@
+from ledger.findings import Code, Severity
+
+SOURCE_EXISTS = Code(
+    "source-exists",
+    Severity.ERROR,
+    "The project already has a different source under this key.",
+    "Add your file as a new version of it, correct its record, or choose another key.",
+)
+UNKNOWN_SOURCE = Code(
+    "unknown-source",
+    Severity.ERROR,
+    "No source has this key, or the source has no such version.",
+    "Add the source first, or correct the key.",
+)
+SOURCE_KNOWN = Code(
+    "source-known",
+    Severity.WARNING,
+    "The project already has this work under another key, so no second source was made.",
+    "Cite it by the key that it has.",
+)
+SOURCE_UNREACHABLE = Code(
+    "source-unreachable",
+    Severity.ERROR,
+    "The registry or the web address gave no usable answer, so nothing was stored.",
+    "Try again later, or send the record and the file yourself.",
+)
+DOI_UNREGISTERED = Code(
+    "doi-unregistered",
+    Severity.ERROR,
+    "Neither Crossref nor DataCite has this DOI, so there are no fields to take.",
+    "Correct it. If another agency registered it, send the record yourself.",
+)
+DOI_WRONG_PAPER = Code(
+    "doi-wrong-paper",
+    Severity.ERROR,
+    "The DOI is registered for another work than the one that is cited.",
+    "Read the DOI off the work itself, or remove it. Do not guess one from a search.",
+)
+AUTHORITY_INVALID = Code(
+    "authority-invalid",
+    Severity.ERROR,
+    "The proposed authority has an unknown or unsound field, or identifies nothing.",
+    "Give a key such as lund-2020, and a doi, isbn or url, or null for a doi that does not exist.",
+    status=400,
+)

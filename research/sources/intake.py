@@ -1,0 +1,120 @@
+"""Sources by DOI, arXiv id and URL."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ledger import outbound
+from ledger.actors.caller import Caller
+from ledger.codes import ADDRESS_FORBIDDEN, REQUEST_MALFORMED
+from ledger.findings import Place, Refusal, refuse_on
+from ledger.log.writing import writing
+from ledger.projects.models import Project
+from ledger.shapes import REQUEST
+from research.sources.citation import Citation
+from research.sources.citing import twin_of
+from research.sources.codes import DOI_UNREGISTERED, SOURCE_UNREACHABLE
+from research.sources.commands import Content, add_source, add_version, correct_record, keep_in
+from research.sources.csl import FreeKeys, usual_key
+from research.sources.fetching import fetch
+from research.sources.identity import Identity
+from research.sources.lookups import SharedRegistries
+from research.sources.models import Source
+from research.sources.queries import source_named
+from research.sources.registries import Result
+from research.sources.shapes import ContentInput, RecordInput, SourceInput
+from research.sources.snapshot import Custody
+
+FETCH = "fetch"
+
+
+@dataclass(frozen=True)
+class Gathered:
+    """What the server got for itself. Gather before the lock is taken: it waits on the network."""
+
+    fields: dict[str, Any] = field(default_factory=dict)
+    origins: dict[str, str] = field(default_factory=dict)
+    content: Content | None = None
+
+
+def gather_content(body: ContentInput) -> Content | None:
+    if body.url is None:
+        return (
+            Content.of_text(body.text, complete=body.coverage == "complete") if body.text else None
+        )
+    try:
+        return fetch(body.url)
+    except outbound.NotReached as error:
+        code = ADDRESS_FORBIDDEN if isinstance(error, outbound.Forbidden) else SOURCE_UNREACHABLE
+        raise Refusal(code.on("url", f"{body.url} was not fetched: {error}.")) from None
+
+
+def gather(project: Project, body: SourceInput, *, again: bool = False) -> Gathered:
+    """The registries are not asked about a work that the project has, unless `again`."""
+    fields, origin = _registered(project, body, again)
+    origins = dict.fromkeys(fields, origin)
+    if body.url and "URL" not in body.record:
+        fields, origins = fields | {"URL": body.url}, origins | {"URL": FETCH}
+    return Gathered(fields, origins, gather_content(body))
+
+
+def only_content(gathered: Content | None, file: Content | None) -> Content | None:
+    if gathered and file:
+        raise Refusal(REQUEST_MALFORMED.on(REQUEST, "Send only one of a file, text and a url."))
+    return gathered or file
+
+
+def bring_in(
+    *, caller: Caller, body: SourceInput, gathered: Gathered, file: Content | None = None
+) -> Source:
+    reference = RecordInput(record=body.record | gathered.fields, origin=body.origin)
+    content = only_content(gathered.content, file)
+    with writing(caller):
+        held = Source.objects.filter(project=caller.project)
+        fetched = held.filter(versions__custody=Custody.FETCHED, versions__name=body.url or "")
+        fetched = fetched.filter(key=body.key) if body.key else fetched
+        known = twin_of(caller.project, _cited(body)) if body.work else fetched.first()
+        if known:
+            return keep_in(caller=caller, key=known.key, content=content)
+        stem = usual_key(reference.record)
+        taken = set(held.filter(key__startswith=stem).values_list("key", flat=True))
+        return add_source(
+            caller=caller,
+            key=body.key or FreeKeys(taken).like(stem),
+            reference=reference,
+            content=content,
+            witnessed=gathered.origins,
+        )
+
+
+def bring_up_to_date(
+    *, caller: Caller, body: SourceInput, gathered: Gathered, file: Content | None = None
+) -> Source:
+    correction = RecordInput(record=body.record | gathered.fields, origin=body.origin)
+    with writing(caller):
+        source = source_named(caller.project, body.key or "without a key")
+        correct_record(
+            caller=caller, source=source, correction=correction, witnessed=gathered.origins
+        )
+        if content := only_content(gathered.content, file):
+            add_version(caller=caller, source=source, content=content)
+        return source
+
+
+def _cited(body: SourceInput) -> Citation:
+    key = body.key or body.work or ""
+    return Citation(key, body.record | {"DOI": body.work}, Place(f"sources/{key}"))
+
+
+def _registered(project: Project, body: SourceInput, again: bool) -> tuple[dict[str, Any], str]:
+    cited = _cited(body)
+    if body.work is None or (not again and twin_of(project, cited)):
+        return {}, ""
+    lookup = SharedRegistries().look_up(body.work)
+    if lookup.result is Result.NOT_FOUND:
+        raise Refusal(DOI_UNREGISTERED.on(cited, f"Neither Crossref nor DataCite has {body.work}."))
+    if lookup.registration is None:
+        message = f"{body.work} could not be looked up. {lookup.cause}."
+        raise Refusal(SOURCE_UNREACHABLE.on(cited, message))
+    # The registry's fields take the place of the caller's, which must not hide a wrong DOI.
+    refuse_on(Identity(cited, lookup.registration).findings())
+    return lookup.registration.record | {"DOI": body.work}, lookup.registration.agency.value

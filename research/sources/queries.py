@@ -1,0 +1,91 @@
+from collections.abc import Collection
+from functools import lru_cache
+
+from django.db.models import Prefetch, QuerySet
+
+from ledger.blobs.store import read_file
+from ledger.findings import Place
+from ledger.models import find
+from ledger.projects.models import Project
+from research.lines.models import Line
+from research.sources.matching import Locator
+from research.sources.models import Source, SourceVersion
+from research.sources.snapshot import Coverage, Custody, SourceSnapshot, VersionSnapshot
+from research.sources.text import SourceText
+
+
+def sources(project: Project) -> QuerySet[Source]:
+    versions = SourceVersion.objects.select_related("author").order_by("number")
+    rows = Source.objects.filter(project=project).select_related("author").order_by("seq")
+    return rows.prefetch_related(Prefetch("versions", versions), "versions__extractions")
+
+
+def source_named(project: Project, key: str) -> Source:
+    return find(sources(project), key, key=key)
+
+
+def version_numbered(project: Project, key: str, number: int) -> SourceVersion:
+    versions = source_named(project, key).versions.all()
+    return find(versions, f"{number} of {key}", number=number)
+
+
+def resolve_keys(line: Line, keys: Collection[str]) -> dict[str, Source]:
+    """The source that each known key means in this line: by its references, then the project."""
+    if not keys:
+        return {}
+    meant = dict(line.references.filter(key__in=keys).values_list("key", "source__key"))
+    wanted = {meant.get(key, key) for key in keys}
+    found = {source.key: source for source in sources(line.project).filter(key__in=wanted)}
+    return {key: found[meant.get(key, key)] for key in sorted(keys) if meant.get(key, key) in found}
+
+
+def source_snapshots(line: Line, keys: Collection[str]) -> dict[str, SourceSnapshot]:
+    return {key: source_snapshot(source) for key, source in resolve_keys(line, keys).items()}
+
+
+def source_snapshot(source: Source) -> SourceSnapshot:
+    return SourceSnapshot(
+        key=source.key,
+        place=Place(source.subject),
+        record=source.record,
+        origins={name: told["origin"] for name, told in source.origins.items() if told["origin"]},
+        versions=tuple(map(version_snapshot, source.versions.all())),
+        revision=source.revision,
+    )
+
+
+def version_snapshot(version: SourceVersion) -> VersionSnapshot:
+    return VersionSnapshot(
+        number=version.number,
+        sha256=version.sha256,
+        media_type=version.media_type,
+        custody=Custody(version.custody),
+        by=str(version.author),
+        coverage=coverage_of(version),
+    )
+
+
+def coverage_of(version: SourceVersion) -> Coverage | None:
+    extraction = max(version.extractions.all(), key=lambda each: each.seq, default=None)
+    if extraction is None:
+        return None
+    return Coverage(
+        sha256=extraction.sha256,
+        method=extraction.method,
+        has_text=extraction.has_text,
+        complete=extraction.complete,
+        page_count=extraction.page_count,
+        empty_pages=tuple(extraction.empty_pages),
+        damaged_pages=tuple(extraction.damaged_pages),
+        failure=extraction.failure,
+    )
+
+
+def stored_text(text_sha256: str, subject: str) -> SourceText:
+    return SourceText.from_bytes(read_file(text_sha256, subject))
+
+
+@lru_cache(maxsize=32)
+def stored_locator(text_sha256: str, subject: str) -> Locator:
+    """Indexing a text costs more than searching it, and a hash always names the same text."""
+    return Locator(stored_text(text_sha256, subject))

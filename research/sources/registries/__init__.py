@@ -1,0 +1,6 @@
+"""Crossref and DataCite. `check --online` uses this too, so it needs no Django."""
+
+from research.sources.registries.client import Registries
+from research.sources.registries.records import Agency, Lookup, Registration, Result, Update
+
+__all__ = ["Agency", "Lookup", "Registration", "Registries", "Result", "Update"]

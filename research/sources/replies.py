@@ -1,0 +1,39 @@
+from ledger.findings import Severity
+from research.sources.citing import CITATION_CHECKS, asked, citation_of
+from research.sources.codes import SOURCE_KNOWN
+from research.sources.models import Source, SourceVersion
+from research.sources.queries import coverage_of
+from research.sources.shapes import CheckedSourceReply, SourceReply, VersionReply
+from research.sources.snapshot import Coverage, Custody
+
+
+def source_reply(source: Source) -> SourceReply:
+    return SourceReply.read(source, versions=list(map(version_reply, source.versions.all())))
+
+
+def checked_source_reply(source: Source, asked_for: str | None = None) -> CheckedSourceReply:
+    findings = asked(CITATION_CHECKS, source.project, [citation_of(source)])
+    if asked_for not in (None, source.key):
+        message = f"This work is already the source {source.key}, so {asked_for} was not added."
+        findings.append(SOURCE_KNOWN.on(source.subject, message))
+    return CheckedSourceReply.read(
+        source_reply(source),
+        findings=[each for each in findings if each.severity is not Severity.UNCHECKED],
+        unchecked=[each for each in findings if each.severity is Severity.UNCHECKED],
+    )
+
+
+def version_reply(version: SourceVersion) -> VersionReply:
+    coverage = coverage_of(version)
+    known = coverage or Coverage()
+    extent = "complete" if known.complete else "incomplete"
+    return VersionReply.read(
+        version,
+        reported_by=None if version.custody == Custody.FETCHED else str(version.author),
+        coverage="pending" if coverage is None else extent if known.has_text else "none",
+        method=known.method,
+        page_count=known.page_count,
+        empty_pages=known.empty_pages,
+        damaged_pages=known.damaged_pages,
+        failure=known.failure,
+    )

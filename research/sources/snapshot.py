@@ -1,0 +1,88 @@
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Self
+
+from ledger.findings import Place
+from research.sources.text import SourceText
+
+
+class Custody(StrEnum):
+    """How a version's bytes reached the ledger. It witnessed only what it fetched."""
+
+    FETCHED = "fetched"
+    UPLOADED = "uploaded"
+    SUPPLIED = "supplied"
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """What was got from a version's bytes. `sha256` names the stored text."""
+
+    sha256: str = ""
+    method: str = ""
+    has_text: bool = False
+    complete: bool = False
+    page_count: int = 0
+    empty_pages: tuple[int, ...] = ()
+    damaged_pages: tuple[int, ...] = ()
+    failure: str = ""
+
+    @classmethod
+    def of(cls, text: SourceText, sha256: str) -> Self:
+        return cls(
+            sha256=sha256,
+            method=str(text.method),
+            has_text=text.has_text,
+            complete=text.complete,
+            page_count=text.page_count,
+            empty_pages=text.empty_pages,
+            damaged_pages=text.damaged_pages,
+        )
+
+
+@dataclass(frozen=True)
+class VersionSnapshot:
+    number: int
+    sha256: str
+    media_type: str
+    custody: Custody
+    by: str
+    # None until the text has been extracted.
+    coverage: Coverage | None
+
+    @property
+    def text_sha256(self) -> str | None:
+        return self.coverage.sha256 if self.coverage and self.coverage.has_text else None
+
+    @property
+    def custody_in_words(self) -> str:
+        if self.custody is Custody.FETCHED:
+            return "fetched by the server"
+        if not self.by:
+            return "a file in the folder"
+        return f"{'text supplied' if self.custody is Custody.SUPPLIED else 'uploaded'} by {self.by}"
+
+
+@dataclass(frozen=True)
+class SourceSnapshot:
+    key: str
+    place: Place
+    record: Mapping[str, Any] = field(default_factory=dict)
+    origins: Mapping[str, str] = field(default_factory=dict)
+    versions: tuple[VersionSnapshot, ...] = ()
+    revision: int = 1
+
+    @property
+    def title(self) -> str:
+        title = self.record.get("title")
+        return title if isinstance(title, str) else ""
+
+    @property
+    def newest(self) -> int:
+        """The version that new evidence pins. With none yet, that is the first to come."""
+        return len(self.versions) or 1
+
+    def version(self, number: int | None) -> VersionSnapshot | None:
+        index = (number or self.newest) - 1
+        return self.versions[index] if index < len(self.versions) else None

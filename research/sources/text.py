@@ -1,0 +1,140 @@
+"""The text of one version of a source, with what was seen of its layout.
+
+The stored form is kept for ever, so it holds observations only: where a line stood, which
+characters were raised. What they mean (a running head, an exponent) is decided when a quote is
+looked for, and can improve without touching a stored byte.
+"""
+
+import json
+import re
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass, fields
+from itertools import accumulate
+from operator import attrgetter
+from typing import Any, NamedTuple, Self
+
+FORMAT = "claimledger-text/1"
+PAGE_BREAK = "\f"
+# Positions are whole numbers of this many to the page, since floats have no one spelling.
+GRID = 10_000
+# Control, replacement, private-use and non-characters: something was printed, but what is unknown.
+DAMAGE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\uf8ff\ufffd-\uffff\U000f0000-\U0010ffff]"
+)
+
+Span = tuple[int, int]
+
+
+class Line(NamedTuple):
+    """Text on one baseline with no wide gap in it. `size` is in tenths of a point."""
+
+    start: int
+    end: int
+    left: int
+    top: int
+    right: int
+    bottom: int
+    size: int
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    """A rectangle in fractions of the page as it is displayed, from its top left corner."""
+
+    page: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+@dataclass(frozen=True)
+class SourceText:
+    """Pages count from 1. Offsets are code points into `text`, which is never folded."""
+
+    text: str
+    complete: bool = True
+    method: str = "extracted"
+    page_starts: tuple[int, ...] = ()
+    page_labels: tuple[str, ...] = ()
+    empty_pages: tuple[int, ...] = ()
+    damaged_pages: tuple[int, ...] = ()
+    ocr_pages: tuple[int, ...] = ()
+    lines: tuple[Line, ...] = ()
+    raised: tuple[Span, ...] = ()
+    lowered: tuple[Span, ...] = ()
+    small_capitals: tuple[Span, ...] = ()
+    # Characters that look sound, but may not be what the page shows.
+    doubtful: tuple[Span, ...] = ()
+
+    @property
+    def page_count(self) -> int:
+        return len(self.page_starts)
+
+    @property
+    def has_text(self) -> bool:
+        return bool(self.text) and not self.text.isspace()
+
+    def is_ocr(self, page: int) -> bool:
+        return page in self.ocr_pages if self.ocr_pages else self.method == "ocr"
+
+    def page_at(self, offset: int) -> int | None:
+        return bisect_right(self.page_starts, offset) or None
+
+    def page_span(self, page: int) -> Span:
+        if not 1 <= page <= self.page_count:
+            raise ValueError(f"There is no page {page} in a text of {self.page_count} pages.")
+        end = len(self.text) if page == self.page_count else self.page_starts[page] - 1
+        return self.page_starts[page - 1], end
+
+    def lines_in(self, start: int, end: int) -> tuple[Line, ...]:
+        first = bisect_right(self.lines, start, key=attrgetter("end"))
+        return self.lines[first : bisect_left(self.lines, end, key=attrgetter("start"))]
+
+    def estimated_boxes(self, start: int, end: int) -> list[Box]:
+        """One box a line. Within a line, every character is taken to be as wide as the next."""
+        boxes = []
+        for line in self.lines_in(start, end):
+            step = (line.right - line.left) / (line.end - line.start)
+            left = round(line.left + step * max(start - line.start, 0))
+            right = round(line.right - step * max(line.end - end, 0))
+            page = self.page_at(line.start) or 1
+            boxes.append(Box(page, left / GRID, line.top / GRID, right / GRID, line.bottom / GRID))
+        return boxes
+
+    def to_bytes(self) -> bytes:
+        # Defaults are left out, so that a field added later changes no earlier text's hash.
+        stored = {
+            field.name: value
+            for field in fields(self)
+            if (value := getattr(self, field.name)) != field.default
+        }
+        stored["format"] = FORMAT
+        written = json.dumps(stored, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+        return written.encode("utf-8", "surrogatepass")
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        stored: dict[str, Any] = json.loads(data)
+        if (found := stored.pop("format", None)) != FORMAT:
+            raise ValueError(f"This program reads stored text in {FORMAT}, not in {found}.")
+        lines = tuple(map(Line._make, stored.pop("lines", ())))
+        return cls(lines=lines, **{name: _frozen(value) for name, value in stored.items()})
+
+    @classmethod
+    def supplied(cls, text: str, complete: bool) -> Self:
+        """Text on a caller's word. Form feeds break pages, or end them as pdftotext has it."""
+        pages = text.removesuffix(PAGE_BREAK).split(PAGE_BREAK) if PAGE_BREAK in text else []
+        empty = tuple(number for number, page in enumerate(pages, 1) if not page.strip())
+        return cls(
+            text=text,
+            complete=complete and not empty and bool(text.strip()),
+            method="supplied",
+            page_starts=tuple(accumulate((len(page) + 1 for page in pages), initial=0))[:-1],
+            empty_pages=empty,
+            damaged_pages=tuple(n for n, page in enumerate(pages, 1) if DAMAGE.search(page)),
+        )
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

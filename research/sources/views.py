@@ -1,0 +1,78 @@
+import json
+from typing import Any
+
+from django.http import HttpRequest, HttpResponseBase
+from django.urls import path
+
+from ledger.api.endpoints import stored_download
+from ledger.pages import Context, ProjectPage, add_navigation
+from research.sources.editing import AddSource, AddVersion, CorrectSource, ImportBibliography
+from research.sources.queries import source_named, sources, version_numbered
+from research.sources.replies import source_reply
+
+FIRST_FIELDS = ("title", "author", "issued", "container-title")
+
+
+class SourcesPage(ProjectPage):
+    template = "sources/sources.html"
+    section = "sources"
+
+    def context(self) -> Context:
+        page = self.paged(sources(self.project))
+        return {"page": page, "sources": [source_reply(source) for source in page]}
+
+
+class SourcePage(ProjectPage):
+    template = "sources/source.html"
+    section = "sources"
+
+    def context(self) -> Context:
+        source = source_named(self.project, self.kwargs["key"])
+        names = dict.fromkeys([*(n for n in FIRST_FIELDS if n in source.record), *source.record])
+        return {
+            "record": source,
+            "source": source_reply(source),
+            "fields": [(n, _readable(source.record[n]), source.origins.get(n)) for n in names],
+        }
+
+
+class SourceFile(ProjectPage):
+    http_method_names = ["get", "head"]
+
+    def get(self, request: HttpRequest, **path: Any) -> HttpResponseBase:
+        version = version_numbered(self.project, path["key"], path["number"])
+        return stored_download(
+            version.sha256,
+            version.subject,
+            version.media_type,
+            version.name or f"{path['key']}.txt",
+        )
+
+
+def _readable(value: Any) -> str:
+    """A CSL value as words. One of a shape that is not known is shown as it is stored."""
+    match value:
+        case str():
+            return value
+        case list():
+            return "; ".join(map(_readable, value))
+        case {"date-parts": [[*parts]]} if len(value) == 1:
+            return "-".join(map(str, parts))
+        case {"literal": str(words)} | {"family": str(words)} if len(value) == 1:
+            return words
+        case {"family": str(family), "given": str(given)} if len(value) == 2:
+            return f"{family}, {given}"
+    return json.dumps(value, ensure_ascii=False)
+
+
+add_navigation("Sources", "sources", order=30, menu=None)
+
+urlpatterns = [
+    path("sources/", SourcesPage.as_view(), name="sources"),
+    path("sources/<key:key>/", SourcePage.as_view(), name="source"),
+    path("new-source/", AddSource.as_view(), name="new-source"),
+    path("new-sources/", ImportBibliography.as_view(), name="new-sources"),
+    path("sources/<key:key>/edit/", CorrectSource.as_view(), name="edit-source"),
+    path("sources/<key:key>/new-version/", AddVersion.as_view(), name="new-version"),
+    path("sources/<key:key>/versions/<int:number>/", SourceFile.as_view(), name="source-file"),
+]

@@ -1,0 +1,25 @@
+from typing import Literal
+
+from ledger.shapes import Reply
+from research.reviews.open_shapes import Prominence
+
+
+class Dispute(Reply):
+    kind: Literal["review", "issue"]
+    subject: str
+    about: str
+    url: str
+    category: str
+    """A review's type, or an issue's category."""
+    text: str
+    state: str
+    """Of a review, `standing` or `withdrawn`. Of an issue, its state."""
+    outcome: str | None = None
+    by: str
+    reported_by: str | None
+    """Who filed it, unless the ledger saw `by` do so."""
+    prominence: Prominence = "visible"
+    stale: bool = False
+    """Whether what it is about has been revised since."""
+    reviews: list[str] = []
+    """The subjects of an issue's reviews."""

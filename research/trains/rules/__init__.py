@@ -1,0 +1,1 @@
+"""What is asked of a train at each step: a file for each."""
