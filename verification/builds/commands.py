@@ -1,0 +1,101 @@
+from uuid import UUID
+
+from ledger.actors.caller import Caller
+from ledger.actors.commands import process_caller
+from ledger.blobs.store import put_file
+from ledger.canonical import digest, sha256
+from ledger.embargo.rules import marker_findings
+from ledger.findings import Refusal, refuse_on
+from ledger.gates.commands import open_gate
+from ledger.gates.models import GateAnswer
+from ledger.gates.queries import Standing
+from ledger.log.queries import log_signer, log_tree, signed_checkpoint
+from ledger.log.writing import writing
+from ledger.notices.tasks import notify_waiting
+from research.documents.models import Document
+from research.documents.queries import document_snapshot, documents
+from research.lines.loading import load_document
+from verification.builds.codes import GATE_UNANSWERED
+from verification.builds.gates import G3_INTEGRITY
+from verification.builds.integrity import Integrity
+from verification.builds.manifest import BANNER, Answered, LogHead, Manifest, claim_notes
+from verification.builds.models import Build
+from verification.builds.queries import integrity_gate, obstacles, present_approval, unanswered
+from verification.builds.rendering import Manuscript, render
+from verification.builds.shapes import BuildOrder, Draft
+from verification.ladder.commands import inspect_sources
+from verification.ladder.queries import climb_document
+
+
+def clear_for_clean_build(*, caller: Caller, document: Document) -> GateAnswer:
+    """The answer that allows a clean build, or a Refusal with every reason.
+
+    The gate is opened once nothing else is in the way, and stays open though this refuses.
+    """
+    inspect_sources(document.line, load_document(document.line, document_snapshot(document)))
+    in_the_way = obstacles(Integrity(climb_document(document)))
+    standing = integrity_gate(document)
+    if standing is None:
+        refuse_on(in_the_way)
+        standing = Standing(open_gate(caller=caller, kind=G3_INTEGRITY, subject=document.subject))
+    if standing.approval is None:
+        if not (in_the_way or standing.in_force):
+            notify_waiting(caller.project, [standing.gate])
+        raise Refusal(*in_the_way, unanswered(standing), gate_url=standing.url)
+    refuse_on(in_the_way)
+    return standing.approval
+
+
+def make_build(*, build_id: UUID, document: Document, order: BuildOrder, requested_by: str) -> None:
+    """Render the document as it stands. A clean build is cleared afresh, since time has passed."""
+    caller, clean = process_caller(document.project, "builder"), order.draft == Draft.CLEAN
+    answer = clear_for_clean_build(caller=caller, document=document) if clean else None
+    with writing(caller):
+        document = documents(document.line).get(pk=document.pk)
+        integrity, tree = Integrity(climb_document(document)), log_tree(caller.project)
+    manifest = Manifest.of(
+        integrity,
+        answered=_answered(answer) if answer else None,
+        log=LogHead(
+            origin=log_signer(caller.project).name,
+            size=tree.size,
+            root=tree.root.hex(),
+            checkpoint=signed_checkpoint(caller.project, tree.size),
+        ),
+    )
+    manuscript = _manuscript(integrity, manifest)
+    refuse_on(marker_findings(document.subject, f"{manuscript} {manifest}"))
+    output = render(manuscript, order.format, order.style)
+    manifest = manifest.model_copy(update={"output_sha256": sha256(output)})
+    with writing(caller) as log:
+        if Build.objects.filter(pk=build_id).exists():
+            return
+        # Rendering holds no lock, so see that what was rendered is what is still answered for.
+        if answer and not (
+            answer == present_approval(document) and answer.holds_for == digest(integrity.content)
+        ):
+            raise Refusal(GATE_UNANSWERED.on(document.subject, "It changed while it was built."))
+        log.add(
+            Build(
+                id=build_id,
+                document=document,
+                revision=document.revision,
+                sha256=put_file(output),
+                manifest=manifest.model_dump(mode="json"),
+                requested_by_id=requested_by,
+                answer=answer,
+                **order.model_dump(mode="json"),
+            )
+        )
+
+
+def _answered(answer: GateAnswer) -> Answered:
+    return Answered.read(answer, by=str(answer.author), at=answer.created_at)
+
+
+def _manuscript(integrity: Integrity, manifest: Manifest) -> Manuscript:
+    document, sources = integrity.document, integrity.climb.line.sources
+    references = {key: dict(sources[key].record) for key in document.cited_keys & sources.keys()}
+    if manifest.answered:
+        return Manuscript(document.title, document.text, references, statement=manifest.statement())
+    return Manuscript(document.title, document.text, references, BANNER, claim_notes(integrity))

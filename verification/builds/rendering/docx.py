@@ -1,0 +1,40 @@
+"""Adds a page header to a DOCX file, which pandoc cannot do."""
+
+import re
+from io import BytesIO
+from xml.sax.saxutils import escape
+from zipfile import ZIP_DEFLATED, ZipFile
+
+OFFICE = "http://schemas.openxmlformats.org"
+HEADER = f"""<?xml version="1.0" encoding="UTF-8"?>
+<w:hdr xmlns:w="{OFFICE}/wordprocessingml/2006/main"><w:p>
+<w:pPr><w:shd w:val="clear" w:color="auto" w:fill="9F1D1D"/><w:jc w:val="center"/></w:pPr>
+<w:r><w:rPr><w:b/><w:color w:val="FFFFFF"/></w:rPr><w:t>{{}}</w:t></w:r></w:p></w:hdr>"""
+
+# For each part, the tag after which to write, and what.
+ADDITIONS = {
+    "[Content_Types].xml": (
+        "Types",
+        '<Override PartName="/word/banner.xml" ContentType="application/'
+        'vnd.openxmlformats-officedocument.wordprocessingml.header+xml"/>',
+    ),
+    "word/_rels/document.xml.rels": (
+        "Relationships",
+        '<Relationship Id="banner" Target="banner.xml"'
+        f' Type="{OFFICE}/officeDocument/2006/relationships/header"/>',
+    ),
+    "word/document.xml": ("w:sectPr", '<w:headerReference w:type="default" r:id="banner"/>'),
+}
+
+
+def with_page_header(package: bytes, text: str) -> bytes:
+    output = BytesIO()
+    with ZipFile(BytesIO(package)) as old, ZipFile(output, "w", ZIP_DEFLATED) as new:
+        for part in old.infolist():
+            content = old.read(part)
+            if part.filename in ADDITIONS:
+                tag, addition = ADDITIONS[part.filename]
+                content = re.sub(f"<{tag}[^>]*>", rf"\g<0>{addition}", content.decode()).encode()
+            new.writestr(part, content)
+        new.writestr("word/banner.xml", HEADER.format(escape(text)))
+    return output.getvalue()

@@ -1,0 +1,36 @@
+from typing import Any
+
+from ledger.actors.caller import Caller
+from ledger.actors.models import Role
+from ledger.embargo.rules import marker_findings
+from ledger.findings import refuse_on
+from ledger.jobs.models import Job
+from ledger.jobs.queue import job_kind
+from ledger.log.writing import require_role
+from research.documents.models import Document
+from verification.builds.commands import clear_for_clean_build, make_build
+from verification.builds.shapes import BuildOrder, Draft
+
+
+@job_kind("build")
+def build_job(job: Job, document: str, order: dict[str, Any], requested_by: str) -> None:
+    make_build(
+        build_id=job.pk,
+        document=Document.objects.get(pk=document),
+        order=BuildOrder(**order),
+        requested_by=requested_by,
+    )
+
+
+def request_build(*, caller: Caller, document: Document, order: BuildOrder) -> Job:
+    """Queue a build, which will have its job's id."""
+    require_role(caller, Role.CONTRIBUTOR)
+    refuse_on(marker_findings(document.subject, f"{document.title} {document.text}"))
+    if order.draft == Draft.CLEAN:
+        clear_for_clean_build(caller=caller, document=document)
+    return build_job.queue(
+        caller.project,
+        document=str(document.pk),
+        order=order.model_dump(mode="json"),
+        requested_by=str(caller.actor.pk),
+    )

@@ -1,0 +1,148 @@
+"""`check`, `import` and `export`. Each imports what it needs as it runs, to keep starts fast."""
+
+import io
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option, Typer
+
+from ledger.cli import JsonFlag, Misuse, answer, finding_line
+from ledger.client import connect, route
+from ledger.findings import Refusal
+from research.formats import Format, format_named, format_of, having, name_of
+from research.formats.codes import FILE_UNREADABLE, FOLDER_NOT_EMPTY, FORMAT_UNKNOWN
+from research.formats.options import Options
+
+if TYPE_CHECKING:
+    from verification.ladder.report import Report
+
+TRANSFER_SECONDS = 900
+MAX_EXPORT_BYTES = 64 * 2**30
+
+commands = Typer()
+
+Folder = Annotated[Path, Argument(exists=True, help="A folder, or one manuscript.")]
+Bib = Annotated[
+    Path | None, Option(exists=True, dir_okay=False, help="The bibliography, if it is elsewhere.")
+]
+Sources = Annotated[
+    Path | None, Option(exists=True, file_okay=False, help="The sources' folder, if elsewhere.")
+]
+
+
+@commands.command()
+def check(
+    path: Folder,
+    as_json: JsonFlag = False,
+    strict: Annotated[
+        bool, Option("--strict", help="Fail on warnings, and on whatever could not be checked.")
+    ] = False,
+    online: Annotated[
+        bool, Option("--online", help="Also look each cited DOI up at Crossref and DataCite.")
+    ] = False,
+    html: Annotated[
+        Path | None, Option(dir_okay=False, help="Also write the report as one page to send on.")
+    ] = None,
+    ocr: Annotated[bool, Option("--ocr", help="Read scanned pages with Tesseract.")] = False,
+    bib: Bib = None,
+    sources: Sources = None,
+) -> None:
+    """Check a manuscript or a folder against its sources, with no server or account."""
+    from verification.check.terminal import progress_line, report_lines
+
+    with progress_line() as progress:
+        options = Options(
+            strict=strict, online=online, ocr=ocr, bib=bib, sources=sources, progress=progress
+        )
+        report: Report = recognised(path).load("check")(path, options)
+    if html:
+        _write_page(report, html)
+    answer(report, report_lines(report), as_json=as_json)
+    if not report.ok:
+        raise Exit(1)
+
+
+@commands.command("import")
+def import_folder(
+    path: Folder,
+    as_json: JsonFlag = False,
+    name: Annotated[
+        str | None, Option(help="What to call it, and a paper's line; by default as PATH is.")
+    ] = None,
+    bib: Bib = None,
+    sources: Sources = None,
+) -> None:
+    """Store a folder in the project, and print its report. Findings do not make it fail."""
+    from ledger.client.refusals import finding_of
+    from research.formats.archive import zipped
+    from verification.check.terminal import progress_line, report_lines
+
+    format = recognised(path)
+    with connect() as api, progress_line() as progress:
+        options = Options(bib=bib, sources=sources, progress=progress)
+        report: Report = format.load("check")(path, options)
+        sent = api.request(
+            "POST",
+            route("imports"),
+            data={"format": format.name, "name": name or name_of(path)},
+            files={"file": ("folder.zip", zipped(format.load("pack")(path, options)))},
+            # An import is safe to repeat as it is, and a key would lock the project while it reads.
+            headers={"Idempotency-Key": ""},
+            timeout=TRANSFER_SECONDS,
+        )
+    stored = api.json(sent)
+    known = {*report.findings, *report.unchecked}
+    further = [each for each in map(finding_of, stored["findings"]) if each not in known]
+    what = f"{stored['name']} ({format.name}), with the lines: {', '.join(stored['lines'])}"
+    ending = f"Imported {what}." if stored["changed"] else f"Nothing changed: there is {what}."
+    lines = [*report_lines(report), *map(finding_line, further), ending]
+    answer({**report.model_dump(mode="json"), "import": stored}, lines, as_json=as_json)
+
+
+@commands.command()
+def export(
+    format_name: Annotated[str, Argument(metavar="FORMAT", help="Such as paper or bundle.")],
+    folder: Annotated[Path, Argument(metavar="DIR", file_okay=False, help="New, or empty.")],
+    line: Annotated[str | None, Option(help="One line, in place of all that fit.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write the project, or one line of it, as a folder."""
+    from research.formats.archive import unzipped, write_entries
+
+    try:
+        format = format_named(format_name, "export")
+    except Refusal as refusal:
+        raise Misuse(*refusal.findings) from None
+    if folder.exists() and any(folder.iterdir()):
+        raise Misuse(FOLDER_NOT_EMPTY.on(str(folder), f"{folder} is not empty."))
+    with connect() as api:
+        query = {"line": line} if line else None
+        asked = route("exports", format.name)
+        archive = api.request("GET", asked, params=query, timeout=TRANSFER_SECONDS).content
+    count = write_entries(unzipped(io.BytesIO(archive), most_bytes=MAX_EXPORT_BYTES), folder)
+    if format.unpack:
+        format.load("unpack")(folder)
+    written = {"format": format.name, "folder": str(folder), "files": count}
+    answer(written, [f"Wrote {count} files to {folder}."], as_json=as_json)
+
+
+def _write_page(report: "Report", file: Path) -> None:
+    from verification.check.page import report_page
+
+    try:
+        file.write_text(report_page(report), encoding="utf-8", errors="replace")
+    except OSError as error:
+        message = f"{file} cannot be written: {error.strerror}."
+        raise Misuse(FILE_UNREADABLE.on(str(file), message)) from error
+
+
+def recognised(path: Path) -> Format:
+    try:
+        found = format_of(path)
+    except OSError as error:
+        message = f"{error.filename} cannot be opened: {error.strerror}."
+        raise Misuse(FILE_UNREADABLE.on(str(path), message)) from error
+    if found is None:
+        known = ", or ".join(each.called for each in having("recognise"))
+        raise Misuse(FORMAT_UNKNOWN.on(str(path), f"{path} is not {known}."))
+    return found

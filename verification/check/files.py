@@ -1,0 +1,104 @@
+"""The file rungs' slow half, for a line that was read from disk."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from ledger.findings import Code, Finding
+from research.claims.snapshot import ClaimSnapshot, EvidenceKind, EvidenceSnapshot
+from research.formats.shelf import Shelf, Shelved
+from research.lines.snapshot import LineSnapshot
+from research.sources.matching import Locator, Outcome
+from research.sources.snapshot import Coverage, Custody, VersionSnapshot
+from verification.ladder.examining import (
+    Examined,
+    Inspected,
+    concluded,
+    examine,
+    numbers_not_in,
+    title_is_in,
+)
+from verification.ladder.facts import Facts, VersionKey
+
+_UNQUOTED = (EvidenceKind.POINTER, EvidenceKind.PARAPHRASE)
+
+
+class Found(NamedTuple):
+    """What one source gave for one claim."""
+
+    answers: tuple[Examined, ...]
+    numbers_missing: tuple[str, ...]
+
+
+# By claim id, and the key that its evidence uses.
+Answers = dict[tuple[str, str], Found]
+
+
+def facts_from_files(line: LineSnapshot, files: Mapping[str, Path], shelf: Shelf) -> Facts:
+    """`files` gives, by a source's own key, the file that becomes its one version.
+
+    Each text is searched as it arrives and then let go, while the next are being extracted.
+    """
+    keys_of: defaultdict[Path, list[str]] = defaultdict(list)
+    for key, source in line.sources.items():
+        if source.key in files:
+            keys_of[files[source.key]].append(key)
+    resting: defaultdict[str, list[ClaimSnapshot]] = defaultdict(list)
+    for claim in line.live_claims:
+        for key in claim.sources:
+            resting[key].append(claim)
+
+    sources, answers = dict(line.sources), Answers()
+    inspections: dict[VersionKey, Inspected] = {}
+    faults: list[Finding] = []
+    for shelved in shelf.read(keys_of, "Checking sources"):
+        locator = Locator(shelved.text) if shelved.text and shelved.text.has_text else None
+        for key in keys_of[shelved.path]:
+            source = sources[key] = replace(sources[key], versions=(_version(shelved),))
+            inspections[source.key, 1] = Inspected(title_found=title_is_in(source, locator))
+            if fault := shelved.fault:
+                message = f"{shelved.path.name}: {fault.message}"
+                faults.append(Code.catalogue[fault.code].on(source, message))
+            if locator:
+                answers |= {(c.id, key): _examined_in(locator, c, key) for c in resting[key]}
+    return Facts(
+        replace(line, sources=sources),
+        inspections=inspections,
+        examinations={c.id: tuple(_gathered(c, answers)) for c in line.live_claims},
+        other_findings=tuple(faults),
+    )
+
+
+def _version(shelved: Shelved) -> VersionSnapshot:
+    if shelved.text:
+        coverage = Coverage.of(shelved.text, shelved.sha256)
+    else:
+        coverage = Coverage(failure=shelved.fault.message if shelved.fault else "")
+    supplied = coverage.method == "supplied"
+    custody, by = (Custody.SUPPLIED, "Someone") if supplied else (Custody.UPLOADED, "")
+    return VersionSnapshot(1, shelved.sha256, shelved.media_type, custody, by, coverage)
+
+
+def _examined_in(locator: Locator, claim: ClaimSnapshot, key: str) -> Found:
+    evidence = tuple(item for item in claim.evidence if item.source == key)
+    answers = examine(replace(claim, evidence=evidence), lambda _: locator)
+    asked = any(item.kind in _UNQUOTED for item in claim.evidence)
+    return Found(answers, numbers_not_in(claim, [locator]) if asked else ())
+
+
+def _gathered(claim: ClaimSnapshot, answers: Answers) -> Iterator[Examined]:
+    """The claim's answers in order. A number is missing only if none of its sources has it."""
+    found = {key: answers[claim.id, key] for key in claim.sources if (claim.id, key) in answers}
+    lacking = [one.numbers_missing for one in found.values()]
+    waiting = {key: iter(one.answers) for key, one in found.items()}
+
+    def answer(item: EvidenceSnapshot) -> Examined:
+        if item.source not in waiting:
+            return concluded(Outcome.UNCHECKED, f"{item.source} has no text.")
+        examined = next(waiting[item.source])
+        missing = (n for n in examined.numbers_missing if all(n in each for each in lacking))
+        return replace(examined, numbers_missing=tuple(missing))
+
+    return (answer(item) for item in claim.evidence if item.source)

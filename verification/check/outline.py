@@ -1,0 +1,104 @@
+"""A report arranged for a person: what to mend, then what nothing has checked."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ledger.findings import Finding, Severity
+from research.claims.results import EvidenceReply
+from research.sources.matching import Outcome, difference
+from verification.ladder import codes
+from verification.ladder.report import ClaimReport, Report
+
+# What these say is shown in full by the evidence itself.
+SHOWN_AS_EVIDENCE = {
+    code.name for code in (codes.LOCATE_MISS, codes.NEEDS_A_READER, codes.LOCATOR_POINTER)
+}
+_GRAVEST_FIRST = [Severity.ERROR, Severity.WARNING, Severity.UNCHECKED, Severity.NOTE]
+
+
+@dataclass
+class Item:
+    """A claim with its findings, or one finding that is about something else."""
+
+    claim: ClaimReport | None
+    findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def severity(self) -> Severity | None:
+        """None for a claim that was located, and of which nothing more is to be said."""
+        found = [finding.severity for finding in self.findings]
+        if self.claim and not all(e.outcome is Outcome.LOCATED for e in self.claim.evidence):
+            found.append(Severity.UNCHECKED)
+        return min(found, key=_GRAVEST_FIRST.index, default=None)
+
+    @property
+    def position(self) -> tuple[str, int]:
+        if self.claim:
+            return self.claim.file or self.claim.line, self.claim.file_line or 0
+        return self.findings[0].file or self.findings[0].subject, self.findings[0].line or 0
+
+    @property
+    def where(self) -> str:
+        file, line = self.position
+        if file.lower().endswith(".docx") and line:
+            return f"{file}, paragraph {line}"
+        return f"{file}:{line}" if line else file
+
+    @property
+    def remarks(self) -> list[Finding]:
+        return [f for f in self.findings if not (self.claim and f.code in SHOWN_AS_EVIDENCE)]
+
+
+def outline(report: Report) -> dict[Severity | None, list[Item]]:
+    """The items under each severity, in the order of the files."""
+    claims = {f"{claim.line}/claims/{claim.id}": Item(claim) for claim in report.claims}
+    others = []
+    for finding in (*report.findings, *report.unchecked):
+        item = claims.get(finding.subject)
+        if item and item.claim and finding.line == item.claim.file_line:
+            item.findings.append(finding)
+        else:
+            others.append(Item(None, [finding]))
+    sections = defaultdict(list)
+    for item in sorted([*others, *claims.values()], key=lambda item: item.position):
+        sections[item.severity].append(item)
+    return {severity: sections[severity] for severity in (*_GRAVEST_FIRST, None)}
+
+
+def verdict(report: Report) -> str:
+    errors, warnings = (
+        sum(finding.severity is severity for finding in report.findings)
+        for severity in (Severity.ERROR, Severity.WARNING)
+    )
+    counted = f"{counting(errors, 'error')}, {counting(warnings, 'warning')}"
+    # One source with no text is one finding, and leaves each of its claims unchecked.
+    unchecked = max(len(report.unchecked), len(outline(report)[Severity.UNCHECKED]))
+    counted += f", {unchecked} left unchecked"
+    return f"{'Done' if report.ok else 'Failed'}: {counted}."
+
+
+def counting(count: int, thing: str) -> str:
+    return f"{count} {thing}{'s' * (count != 1)}"
+
+
+def rests_on(evidence: EvidenceReply) -> str:
+    others = (evidence.claim, evidence.artifact, evidence.receipt, evidence.path)
+    return evidence.source or next(filter(None, others), evidence.observation or "")
+
+
+def why_unchecked(evidence: EvidenceReply) -> str:
+    """For evidence with no quote or passage to show."""
+    name, reason = rests_on(evidence), evidence.reason or evidence.outcome
+    return reason if reason.startswith(name) else f"{name}: {reason}"
+
+
+def differences(evidence: EvidenceReply) -> Sequence[tuple[str, str]]:
+    """The stop or comma that ends either side is no difference."""
+    if not (evidence.quote and evidence.nearest):
+        return []
+    return difference(evidence.quote.rstrip(".,;:"), evidence.nearest.text.rstrip(".,;:"))
+
+
+def on_page(page: int | None) -> str:
+    return f", page {page}" if page else ""

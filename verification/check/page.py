@@ -1,0 +1,203 @@
+"""The report as one page that needs nothing else: no script, no font, no request."""
+
+import base64
+import hashlib
+from collections.abc import Iterable, Iterator
+from html import escape
+from pathlib import Path
+
+from ledger.findings import Severity
+from research.claims.results import EvidenceReply
+from research.sources.matching import Outcome
+from verification.check.outline import (
+    Item,
+    differences,
+    on_page,
+    outline,
+    rests_on,
+    verdict,
+    why_unchecked,
+)
+from verification.check.paper import PaperReport
+from verification.ladder.codes import NEEDS_A_READER
+from verification.ladder.report import Report
+
+# A heading, what it means, and the class that gives its colour and its shape.
+SECTIONS = {
+    Severity.ERROR: ("Errors", "These need mending.", "fail"),
+    Severity.WARNING: ("Warnings", "These may be right, and deserve a look.", "warn"),
+    Severity.UNCHECKED: (
+        "Not checked",
+        "Neither passed nor failed: a person has to read these against the source.",
+        "unknown",
+    ),
+    Severity.NOTE: ("Notes", "", "plain"),
+    None: ("Located", "The quoted words are in the source, shown in their sentence.", "located"),
+}
+LIMITS = (
+    "Located means that the quoted words are in the file that was given for the source. It does "
+    "not show that the source is real, that it supports the sentence, or that the sentence is true."
+)
+
+
+class Html(str):
+    """Markup that `tag` made. Any other string is escaped."""
+
+
+def tag(name: str, *children: str | Iterable[str], **attributes: object) -> Html:
+    given = "".join(f' {k.rstrip("_")}="{escape(str(v))}"' for k, v in attributes.items())
+    parts = (part for child in children for part in ([child] if isinstance(child, str) else child))
+    inside = "".join(part if isinstance(part, Html) else escape(part) for part in parts)
+    return Html(f"<{name}{given}>{inside}</{name}>")
+
+
+def report_page(report: Report) -> str:
+    style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+    allowed = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+    title = report.title if isinstance(report, PaperReport) else "Report"
+    sections = {severity: items for severity, items in outline(report).items() if items}
+    headline, *details = report.summary()
+    links = (
+        tag(
+            "a",
+            f"{SECTIONS[s][0]} ",
+            tag("b", str(len(items))),
+            href=f"#{SECTIONS[s][2]}",
+            class_=SECTIONS[s][2],
+        )
+        for s, items in sections.items()
+    )
+    header = tag(
+        "header",
+        tag("p", title, class_="title", dir="auto"),
+        tag("h1", headline),
+        _bar(report),
+        tag("ul", (tag("li", line) for line in (*details, verdict(report)))),
+        tag("nav", links),
+    )
+    body = tag(
+        "main",
+        header,
+        (_section(severity, items) for severity, items in sections.items()),
+        _sources(report),
+        tag(
+            "footer",
+            tag("p", LIMITS),
+            tag("p", "Written by ", tag("code", "claimledger check"), "."),
+        ),
+    )
+    return (
+        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+        '<meta http-equiv="Content-Security-Policy" '
+        f"content=\"default-src 'none'; style-src 'sha256-{allowed}'\">"
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"{tag('title', title, ': ', headline)}<style>{style}</style></head>"
+        f"{tag('body', body)}</html>\n"
+    )
+
+
+def _bar(report: Report) -> Iterator[Html]:
+    if not isinstance(report, PaperReport) or not (cited := report.cited_sentences).total:
+        return
+    shares = {
+        "located": cited.located,
+        "fail": cited.missed,
+        "unknown": cited.total - cited.checked,
+    }
+    left, parts = 0, []
+    for tone, count in shares.items():
+        parts.append(tag("rect", x=left, width=count, height=1, class_=tone))
+        left += count
+    shape = {"viewBox": f"0 0 {left} 1", "preserveAspectRatio": "none", "aria-hidden": "true"}
+    yield tag("svg", parts, **shape)
+
+
+def _section(severity: Severity | None, items: list[Item]) -> Html:
+    heading, meaning, tone = SECTIONS[severity]
+    return tag(
+        "section",
+        tag("h2", heading),
+        tag("p", meaning, class_="soft"),
+        (tag("article", _item(item)) for item in items),
+        id=tone,
+        class_=tone,
+    )
+
+
+def _item(item: Item) -> Iterator[Html]:
+    names = dict.fromkeys(finding.code for finding in item.findings)
+    yield tag("p", tag("b", item.where), (tag("code", name) for name in names), class_="where")
+    if claim := item.claim:
+        yield tag("p", claim.statement, class_="statement", dir="auto")
+        for evidence in claim.evidence:
+            yield from _evidence(evidence)
+        if missing := dict.fromkeys(n for each in claim.evidence for n in each.numbers_missing):
+            yield tag(
+                "p",
+                "Numbers not found in the source: ",
+                tag("b", ", ".join(missing)),
+                class_="numbers",
+            )
+    yield from (tag("p", finding.message, dir="auto") for finding in item.remarks)
+    fixes = dict.fromkeys(f.fix for f in item.findings if f.code != NEEDS_A_READER.name)
+    yield from (tag("p", fix, class_="soft") for fix in fixes)
+
+
+def _evidence(evidence: EvidenceReply) -> Iterator[Html]:
+    name, nearest = rests_on(evidence), evidence.nearest
+    if evidence.outcome is Outcome.LOCATED and evidence.quote:
+        words = [evidence.before, tag("mark", evidence.text), evidence.after]
+        yield _passage(f"Located in {name}{on_page(evidence.page)}", words)
+        yield from (tag("p", f"Left out: “{each}”", class_="soft") for each in evidence.omitted)
+    elif evidence.quote:
+        state = "Not in" if evidence.outcome is Outcome.MISS else "Could not be checked in"
+        runs = differences(evidence)
+        ours = _marked(runs, "quote", "del") if nearest else [evidence.quote]
+        figures = [_passage(f"{state} {name}", ours)]
+        if nearest:
+            theirs = _marked(runs, "source", "ins")
+            figures.append(_passage(f"Nearest passage{on_page(nearest.page)}", theirs))
+        yield tag("div", figures, class_="pair")
+    elif evidence.likeliest:
+        first, *others = (
+            _passage(f"{'Also likely' if at else 'Likeliest'} in {name}{on_page(p.page)}", [p.text])
+            for at, p in enumerate(evidence.likeliest)
+        )
+        yield first
+        if others:
+            yield tag("details", tag("summary", f"{len(others)} more in {name}"), others)
+    else:
+        yield tag("p", why_unchecked(evidence), class_="soft")
+        if nearest:
+            yield _passage(f"In {name}{on_page(nearest.page)}", [nearest.text])
+
+
+def _marked(runs: Iterable[tuple[str, str]], side: str, name: str) -> list[str]:
+    return [
+        part
+        for whose, words in runs
+        if whose in ("same", side)
+        for part in ([words] if whose == "same" else [" ", tag(name, words.strip()), " "])
+    ]
+
+
+def _passage(caption: str, words: Iterable[str]) -> Html:
+    return tag("figure", tag("figcaption", caption), tag("blockquote", words, dir="auto"))
+
+
+def _sources(report: Report) -> Iterator[Html]:
+    if not isinstance(report, PaperReport) or not (cited := [s for s in report.sources if s.cited]):
+        return
+    rows = (
+        tag(
+            "tr",
+            tag("th", source.key, scope="row"),
+            tag("td", source.title, dir="auto"),
+            tag("td", Path(source.file).name, tag("small", f" by {source.matched_by}"))
+            if source.file
+            else tag("td", "no file", class_="unknown"),
+        )
+        for source in cited
+    )
+    head = tag("tr", (tag("th", name, scope="col") for name in ("Key", "Title", "File")))
+    yield tag("section", tag("h2", "Sources"), tag("table", tag("thead", head), tag("tbody", rows)))

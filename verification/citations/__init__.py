@@ -1,0 +1,1 @@
+"""Whether each citation is the work that it says it is, and stays so."""

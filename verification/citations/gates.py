@@ -1,0 +1,95 @@
+from collections.abc import Mapping
+from typing import Any
+
+from ledger.findings import Refusal
+from ledger.gates.kinds import Choice, GateKind, Question, subject_parts
+from ledger.gates.models import Gate
+from ledger.projects.models import Project
+from research.sources.authorities import AUTHORITY
+from research.sources.citing import citations, cited
+from research.sources.codes import AUTHORITY_INVALID
+from research.sources.likeness import key_form
+from research.sources.queries import source_named
+from verification.citations.codes import NO_UPDATE
+from verification.citations.queries import (
+    ACCEPT_UPDATE,
+    authorities,
+    known_dois,
+    uses_in_project,
+)
+from verification.citations.rules import proposed_fields, ratchet_findings
+from verification.citations.snapshot import Authorities, Authority
+from verification.rechecks.reach import Reach
+
+
+class AuthorityGate(GateKind):
+    """A person checks a work's identifiers against the work itself. Their yes is the authority."""
+
+    name = AUTHORITY
+    template = "citations/authority_gate.html"
+
+    def admit(self, project: Project, subject: str, proposal: Mapping[str, Any]) -> None:
+        [key] = subject_parts(subject, "authorities/KEY")
+        if proposed_fields(proposal).key != key:
+            raise Refusal(AUTHORITY_INVALID.on(subject, f"The proposal's key is not {key}."))
+
+    def ask(self, gate: Gate) -> Question:
+        title = f"Are these the identifiers of {gate.about.removeprefix('authorities/')}?"
+        if not gate.proposal:  # It was redacted.
+            return Question(title, content={}, approvals=[])
+        proposed = Authority(proposed_fields(gate.proposal), "The proposer", gate.created_at)
+        key, alone = key_form(proposed.fields.key), Authorities([proposed])
+        namesakes = citations(cited(gate.project, work__in=[key, key[:-1]]))
+        covered = list(filter(alone.covering, namesakes))
+
+        def replaced() -> Authority | None:
+            present = authorities(gate.project).by_key.get(key)
+            return present if present and present.gate != gate.pk else None
+
+        return Question(
+            title=title,
+            content=gate.proposal,
+            approvals=[Choice("confirm", "I checked these against the work itself")],
+            weight=len(covered),
+            blocks=f"{len(covered)} citation{'s' * (len(covered) != 1)}",
+            context={
+                "fields": proposed.fields,
+                "covered": [(each, any(ratchet_findings(each, proposed))) for each in covered],
+                # Called by the template, so that a list of gates does not pay for it.
+                "replaced": replaced,
+            },
+        )
+
+
+class AcceptUpdateGate(GateKind):
+    """A person reads each use of a retracted or corrected work, and accepts it as it stands."""
+
+    name = ACCEPT_UPDATE
+    template = "citations/update_gate.html"
+    small = False
+
+    def admit(self, project: Project, subject: str, proposal: Mapping[str, Any]) -> None:
+        if not _updates(project, *subject_parts(subject, "sources/KEY"))[0]:
+            raise Refusal(NO_UPDATE.on(subject))
+
+    def ask(self, gate: Gate) -> Question:
+        [key] = subject_parts(gate.about, "sources/KEY")
+        (updates, retracted), uses = _updates(gate.project, key), uses_in_project(gate.project, key)
+        label = "Each use cites it as retracted" if retracted else "Each use stands all the same"
+        state = "retracted" if retracted else "corrected"
+        return Question(
+            title=f"May {key} be cited, now that it is {state}?",
+            content={"updates": updates, "uses": uses},
+            approvals=[Choice("accept", label, needs_reason=True)] if updates else [],
+            weight=len(uses),
+            blocks="Every clean build that cites it" if retracted else "",
+            context={"key": key, "updates": updates, "reach": Reach(gate.project, gate.about)},
+        )
+
+
+def _updates(project: Project, key: str) -> tuple[list[str], bool]:
+    """What has been published about any DOI of a source, and whether that holds a retraction."""
+    dois = set(cited(project, source=source_named(project, key)).values_list("doi", flat=True))
+    found = [each.registration for each in known_dois(project, dois).values() if each.registration]
+    updates = sorted({update for registration in found for update in registration.warnings})
+    return updates, any(registration.retractions for registration in found)

@@ -1,0 +1,219 @@
+"""One citation, held against its registry and its authority."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from ledger.findings import Finding, Place, Refusal
+from ledger.shapes import parse
+from research.sources.citation import COORDINATES, Citation
+from research.sources.codes import AUTHORITY_INVALID
+from research.sources.csl import text_of
+from research.sources.identifiers import isbn13, normal_doi
+from research.sources.identity import Identity
+from research.sources.registries import Agency, Registration, Result
+from verification.citations import codes
+from verification.citations.conflicts import conflict_findings
+from verification.citations.shapes import AuthorityFields, DoiOutcome
+from verification.citations.snapshot import Authorities, Authority, Known
+
+# Who has accepted this source's present uses, knowing of the updates in its registration.
+AcceptedBy = Callable[[str, Registration], str | None]
+
+SETTLED_BY_AUTHORITY = {code.name for code in (codes.CITE_SPLIT, codes.CITE_VARIANTS)}
+REPAIRABLE = "The registry settles it: run `claimledger citation repair {}`."
+_ISBN = re.compile(r"(?:97[89][ -]?)?(?:[0-9][ -]?){9}[0-9Xx]")
+
+
+@dataclass(frozen=True)
+class Checked:
+    citation: Citation
+    # None where the registries have not been asked.
+    known: Known | None = None
+    authority: Authority | None = None
+    conflicts: Sequence[Finding] = ()
+    accepted_by: str | None = None
+    # Whether the registries are meant to have been asked.
+    online: bool = True
+
+    @cached_property
+    def identity(self) -> Identity | None:
+        registration = self.known and self.known.registration
+        return Identity(self.citation, registration) if registration else None
+
+    @property
+    def outcome(self) -> DoiOutcome | None:
+        if self.citation.doi is None:
+            return None
+        if self.known is None or self.known.latest.result is Result.UNREACHABLE:
+            return DoiOutcome.ERROR
+        if self.identity is None or self.known.latest.result is Result.NOT_FOUND:
+            return DoiOutcome.NOT_FOUND
+        if self.identity.failures:
+            return DoiOutcome.WRONG_PAPER
+        return DoiOutcome.VERIFIED if self.identity.is_verified else DoiOutcome.UNCOMPARED
+
+    @property
+    def is_vouched_for(self) -> bool:
+        """A person has found this very DOI on the work with this title."""
+        authority, citation = self.authority, self.citation
+        if authority is None or authority.fields.doi != citation.doi:
+            return False
+        return citation.title.matches(authority.title)
+
+    @cached_property
+    def repair(self) -> dict[str, Any]:
+        """The fields that can be set with no guess. Other citations never count: that is a vote."""
+        if self.authority:
+            return (
+                dict.fromkeys(dois_in(self.citation)) if self.authority.fields.denies_a_doi else {}
+            )
+        identity = self.identity
+        if identity is None or self.outcome in (DoiOutcome.ERROR, DoiOutcome.NOT_FOUND):
+            return {}
+        if identity.stray_coauthor or identity.author is False:
+            return {}
+        agreed, registered = identity.coordinates, identity.registered
+        if all(agreed.get(name) for name in ("container-title", "volume", "page")):
+            title = self.citation.title
+            if registered.title and not any(each.begins(title) for each in identity.titles):
+                return {"title": registered.title.written}
+        if (
+            identity.title
+            and identity.is_verified
+            and identity.registration.agency is Agency.CROSSREF
+        ):
+            return {name: registered.record[name] for name, agrees in agreed.items() if not agrees}
+        return {}
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        against_authority = list(ratchet_findings(self.citation, self.authority))
+        settled = set()
+        if self.authority and not against_authority:
+            if self.authority.fields.doi:
+                settled |= SETTLED_BY_AUTHORITY
+            if self.authority.fields.denies_a_doi:
+                settled.add(codes.CITE_FILL.name)
+        return [
+            *against_authority,
+            *self._lookup_findings(),
+            *(() if self.is_vouched_for else self._identity_findings()),
+            *self._update_findings(),
+            *(finding for finding in self.conflicts if finding.code not in settled),
+        ]
+
+    def _lookup_findings(self) -> Iterator[Finding]:
+        citation, doi = self.citation, self.citation.doi
+        if (written := text_of(citation.record, "DOI")) and not normal_doi(written):
+            message, fix = f"“{written[:100]}” is not a DOI.", "Correct it, or remove it."
+            yield codes.DOI_NOT_FOUND.on(citation, message, fix=fix)
+        if self.outcome is DoiOutcome.ERROR and self.online:
+            why = f"{self.known.latest.cause}." if self.known else "It has not been looked up yet."
+            yield codes.DOI_LOOKUP_ERROR.on(citation, f"{doi} could not be checked. {why}")
+        elif self.outcome is DoiOutcome.NOT_FOUND and not self.is_vouched_for:
+            yield codes.DOI_NOT_FOUND.on(citation, f"Neither Crossref nor DataCite has {doi}.")
+
+    def _identity_findings(self) -> Iterator[Finding]:
+        if (identity := self.identity) is None:
+            return
+        citation, registered = self.citation, identity.registered
+        # A folder on disk is never written to, so there the finding itself must do.
+        fix = REPAIRABLE.format(citation.place.subject) * bool(
+            self.repair and not citation.place.file
+        )
+        lead = f"{identity.registration.agency.called} has {citation.doi}"
+        if identity.failures:
+            yield from identity.findings(fix)
+            return
+        if not identity.is_verified:
+            yield codes.DOI_UNCOMPARED.on(citation, f"{lead}, but nothing could be compared.")
+        if stray := identity.stray_coauthor:
+            yield codes.CITE_COAUTHOR.on(citation, f"{lead}, with no author called {stray}.")
+        nested = (citation.title.begins(t) or t.begins(citation.title) for t in identity.titles)
+        if identity.title is not None and not any(nested):
+            message = f"{lead}, with the title “{registered.title.written}”."
+            yield codes.CITE_TITLE.on(citation, message, fix=fix)
+        if differing := [name for name, agrees in identity.coordinates.items() if not agrees]:
+            told = ", ".join(f"{COORDINATES[n]} {registered.coordinates[n]}" for n in differing)
+            yield codes.CITE_METADATA.on(citation, f"{lead}, with {told}.", fix=fix)
+
+    def _update_findings(self) -> Iterator[Finding]:
+        if self.identity is None:
+            return
+        citation, registration = self.citation, self.identity.registration
+        if registration.retractions:
+            message = f"{citation.doi} is retracted: {_listed(registration.retractions)}."
+            if self.accepted_by:
+                message += f" {self.accepted_by} accepted that it is cited as retracted."
+            code = codes.DOI_CITED_AS_RETRACTED if self.accepted_by else codes.DOI_RETRACTED
+            yield code.on(citation, message)
+        elif registration.corrections and not self.accepted_by:
+            message = f"{citation.doi} has been updated: {_listed(registration.corrections)}."
+            yield codes.DOI_CORRECTED.on(citation, message)
+
+
+def check_citations(
+    citations: Sequence[Citation],
+    others: Iterable[Citation] = (),
+    *,
+    known: Mapping[str, Known] | None,
+    authorities: Authorities | None = None,
+    accepted_by: AcceptedBy = lambda source, registration: None,
+) -> list[Checked]:
+    """Each of `citations`, also held against the `others`. With no `known`, it is offline."""
+    everything = {each.place.subject: each for each in (*others, *citations)}
+    conflicts = defaultdict(list)
+    for finding in conflict_findings(everything.values()):
+        conflicts[finding.subject].append(finding)
+
+    def checked(citation: Citation) -> Checked:
+        answer = known.get(citation.doi) if known and citation.doi else None
+        registration = answer and answer.registration
+        updated = registration if registration and registration.warnings else None
+        return Checked(
+            citation,
+            known=answer,
+            authority=authorities.covering(citation) if authorities else None,
+            conflicts=conflicts[citation.place.subject],
+            accepted_by=accepted_by(citation.source, updated) if updated else None,
+            online=known is not None,
+        )
+
+    return list(map(checked, citations))
+
+
+def proposed_fields(proposal: Mapping[str, Any], place: Place | None = None) -> AuthorityFields:
+    place = place or Place(f"authorities/{str(proposal.get('key', ''))[:200]}")
+    if "verified" in proposal:
+        raise Refusal(codes.AUTHORITY_HUMAN_ONLY.on(place))
+    return parse(AuthorityFields, proposal, place, AUTHORITY_INVALID)
+
+
+def ratchet_findings(citation: Citation, authority: Authority | None) -> Iterator[Finding]:
+    if authority is None:
+        return
+    fields = authority.fields
+    lead = f"{authority.by} checked {fields.key} against the work, and found"
+    if fields.doi or fields.denies_a_doi:
+        for doi in sorted(set(dois_in(citation).values()) - {fields.doi}):
+            found = f"the DOI {fields.doi}" if fields.doi else "that it has no DOI"
+            yield codes.AUTHORITY_CONFLICT.on(citation, f"{lead} {found}. This cites {doi}.")
+    isbns = {isbn13(each) or each for each in _ISBN.findall(str(citation.record.get("ISBN", "")))}
+    if fields.isbn and isbns and isbns.isdisjoint(fields.isbn):
+        message = f"{lead} the ISBN {_listed(fields.isbn)}. This cites {_listed(sorted(isbns))}."
+        yield codes.AUTHORITY_CONFLICT.on(citation, message)
+
+
+def dois_in(citation: Citation) -> dict[str, str]:
+    """By field, whatever a reader would take for a DOI, sound or not."""
+    written, url = text_of(citation.record, "DOI"), text_of(citation.record, "URL")
+    found = {"DOI": normal_doi(written) or written, "URL": "doi.org/" in url and normal_doi(url)}
+    return {name: doi for name, doi in found.items() if doi}
+
+
+def _listed(items: Iterable[object]) -> str:
+    return "; ".join(map(str, items))

@@ -1,0 +1,66 @@
+"""Each new DOI is looked up, and one that got no answer is asked about again."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from django.dispatch import receiver
+from django.utils import timezone
+
+from ledger import outbound
+from ledger.actors.caller import Caller
+from ledger.actors.commands import process_caller
+from ledger.jobs.models import Job
+from ledger.jobs.queue import job_kind
+from ledger.log.writing import records_written
+from ledger.projects.models import Project
+from research.sources.citing import CITATION_CHECKS, CITATION_RULES, cited
+from research.sources.csl import doi_of
+from research.sources.models import Reference, Source
+from research.sources.registries import Lookup
+from verification.citations import checks
+from verification.citations.commands import BATCH, look_up
+from verification.citations.links import drift_marks
+from verification.citations.models import DoiLookup
+from verification.citations.queries import unanswered_dois
+from verification.ladder.queries import CLAIM_MARKS, SIDE_CHECKS
+
+# After the last of these, it is left to the scheduled re-check.
+RETRIES = [timedelta(minutes=minutes) for minutes in (2, 15, 120, 720)]
+
+CITATION_RULES.append(checks.against_authorities)
+CITATION_CHECKS.append(checks.citation_findings)
+SIDE_CHECKS.append(checks.line_findings)
+CLAIM_MARKS.extend([checks.retraction_marks, drift_marks])
+
+
+@receiver(records_written, sender=Source)
+@receiver(records_written, sender=Reference)
+def citations_written(caller: Caller, records: Sequence[Source | Reference], **signal: Any) -> None:
+    if not outbound.is_offline() and any(doi_of(each.record) for each in records):
+        new_dois_job.queue(caller.project)
+
+
+@job_kind("new-dois")
+def new_dois_job(job: Job) -> None:
+    asked = DoiLookup.objects.filter(project=job.project).values("doi")
+    new = cited(job.project).exclude(doi="").exclude(doi__in=asked).values_list("doi", flat=True)
+    # A batch at a time, so that a large import does not keep a worker from other jobs.
+    if dois := list(new.order_by("doi").distinct()[:BATCH]):
+        caller = process_caller(job.project, "registry")
+        retry_later(job.project, look_up(caller=caller, dois=dois, fresh=False))
+        new_dois_job.queue(job.project)
+
+
+@job_kind("unanswered-dois")
+def unanswered_dois_job(job: Job, attempt: int) -> None:
+    again = unanswered_dois(job.project)
+    failed = look_up(caller=process_caller(job.project, "registry"), dois=again, fresh=True)
+    retry_later(job.project, failed, attempt + 1)
+
+
+def retry_later(project: Project, failed: Sequence[Lookup], attempt: int = 0) -> None:
+    if failed and attempt < len(RETRIES) and not outbound.is_offline():
+        asked_for = timedelta(seconds=max(each.retry_after for each in failed))
+        due_at = timezone.now() + max(RETRIES[attempt], asked_for)
+        unanswered_dois_job.queue(project, due_at=due_at, attempt=attempt)

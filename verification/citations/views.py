@@ -1,0 +1,56 @@
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+
+from ledger.pages import Context, ProjectPage, add_panel
+from ledger.tones import Tone, add_tones
+from research.sources.citing import citations, cited
+from research.sources.models import Source
+from verification.citations.commands import propose_authorities, repair_citation
+from verification.citations.forms import AuthorityForm
+from verification.citations.queries import authorities, checked, worklist
+from verification.citations.shapes import DoiOutcome
+
+
+class WorklistPage(ProjectPage):
+    template = "citations/worklist.html"
+    section = "sources"
+
+    def context(self) -> Context:
+        shown = self.request.GET.get("list", "")
+        if shown == "authorities":
+            in_force = list(authorities(self.project).by_key.values())
+            return {"shown": shown, "page": self.paged(in_force[::-1])}
+        return {"shown": shown, "page": self.paged(worklist(self.project, books=shown == "books"))}
+
+    def on_repair(self) -> HttpResponse:
+        repaired = repair_citation(caller=self.caller, subject=self.request.POST.get("subject", ""))
+        return self.done("It is repaired.", self.url("source", key=repaired.citation.source))
+
+
+class ProposalPage(ProjectPage):
+    template = "citations/proposal.html"
+    section = "sources"
+
+    def context(self) -> Context:
+        named = {name: self.request.GET.get(name) for name in ("key", "title")}
+        return {"authority_form": self.form(AuthorityForm, initial=named)}
+
+    def on_submit(self) -> HttpResponse:
+        proposal = self.posted(AuthorityForm).proposal()
+        return redirect(propose_authorities(caller=self.caller, proposals=[proposal])[0])
+
+
+def citations_of(page: ProjectPage, source: Source) -> Context:
+    return {"checked": checked(page.project, citations(cited(page.project, source=source)))}
+
+
+add_panel("source", "citations/source_panel.html", citations_of, order=5)
+add_tones(Tone.PASS, DoiOutcome.VERIFIED)
+add_tones(Tone.FAIL, DoiOutcome.WRONG_PAPER)
+add_tones(Tone.WARN, DoiOutcome.NOT_FOUND)
+
+urlpatterns = [
+    path("citations/", WorklistPage.as_view(), name="citations"),
+    path("citations/propose/", ProposalPage.as_view(), name="propose-authority"),
+]

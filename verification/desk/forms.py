@@ -1,0 +1,37 @@
+from django import forms
+
+from ledger.models import choices
+from verification.verdicts.snapshot import Judgement, ReaderRung, StrengthJudgement
+
+MOST = 2**31 - 1
+
+
+class PlaceForm(forms.Form):
+    """Where in a source the address asks to be. A part that makes no sense is left out."""
+
+    evidence = forms.IntegerField(min_value=1, max_value=MOST)
+    source = forms.CharField(max_length=300)
+    page = forms.IntegerField(min_value=1, max_value=MOST)
+    start = forms.IntegerField(min_value=0, max_value=MOST)
+    find = forms.CharField(max_length=500)
+    place = forms.IntegerField(min_value=1, max_value=MOST)
+
+
+class VerdictForm(forms.Form):
+    revision = forms.IntegerField(min_value=1, max_value=MOST)
+    rung = forms.ChoiceField(choices=choices(ReaderRung))
+    verdict = forms.ChoiceField(choices=choices(Judgement))
+    strength_verdict = forms.ChoiceField(choices=choices(StrengthJudgement))
+    reason = forms.CharField(required=False, max_length=10_000)
+    passage = forms.Field(required=False, widget=forms.MultipleHiddenInput)
+
+
+class BindingForm(forms.Form):
+    revision = forms.IntegerField(min_value=1, max_value=MOST)
+    replacing = forms.IntegerField(required=False, min_value=1, max_value=MOST)
+    source = forms.CharField(max_length=300)
+    version = forms.IntegerField(min_value=1, max_value=MOST)
+    quote = forms.CharField(required=False, max_length=10_000)
+    text_sha256 = forms.CharField(required=False)
+    start = forms.IntegerField(required=False)
+    end = forms.IntegerField(required=False)

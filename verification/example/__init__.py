@@ -1,0 +1,1 @@
+"""A small fictional project, which `claimledger serve --example` loads."""

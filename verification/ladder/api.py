@@ -1,0 +1,63 @@
+from django.urls import path
+
+from ledger.api.endpoints import ProjectView, endpoint
+from ledger.api.paging import Query
+from ledger.jobs.api import Accepted
+from research.lines.queries import line_named
+from research.lines.snapshot import Method
+from research.trains.replies import owed_by_trains
+from verification.check.inquiry import InquiryReport
+from verification.check.okf import WikiReport
+from verification.ladder.overview import Overview
+from verification.ladder.queries import climb_line
+from verification.ladder.report import Report
+from verification.ladder.tasks import ladder_job
+from verification.progress.queries import check_inquiry
+from verification.progress.wikis import check_wiki
+
+
+class ReportQuery(Query):
+    strict: bool = False
+
+
+class VerifyView(ProjectView):
+    @endpoint("verify_line", status=202)
+    def post(self, line: str) -> Accepted:
+        """Run the file rungs now, hashing each file again. They also run after each change."""
+        found = line_named(self.project, line)
+        return Accepted(job=ladder_job.queue(self.project, line=str(found.pk), everything=True).pk)
+
+
+class LadderView(ProjectView):
+    @endpoint("read_ladder")
+    def get(self, line: str, query: ReportQuery) -> Report:
+        """What each rung says of a line, and the status of each claim."""
+        return Report.of([climb_line(line_named(self.project, line))], strict=query.strict)
+
+
+class CheckView(ProjectView):
+    @endpoint("check_line")
+    def get(self, line: str, query: ReportQuery) -> InquiryReport | WikiReport | Report:
+        """The line held against what its method owes."""
+        found = line_named(self.project, line)
+        if found.method == Method.INQUIRY:
+            return check_inquiry(found, strict=query.strict)
+        if found.method == Method.WIKI:
+            return check_wiki(found, strict=query.strict)
+        owed = owed_by_trains(found) if found.method == Method.TRAIN else ()
+        return Report.of([climb_line(found)], strict=query.strict, others=owed)
+
+
+class StatusView(ProjectView):
+    @endpoint("read_status")
+    def get(self) -> Overview:
+        """Each line's claims by status, and the gates that wait."""
+        return Overview.seen_by(self.caller)
+
+
+urlpatterns = [
+    path("status/", StatusView.as_view(), name="status"),
+    path("lines/<slug:line>/verify/", VerifyView.as_view(), name="verify"),
+    path("lines/<slug:line>/ladder/", LadderView.as_view(), name="ladder"),
+    path("lines/<slug:line>/check/", CheckView.as_view(), name="check"),
+]

@@ -1,0 +1,161 @@
+from ledger.findings import Code, Severity
+
+E, W, N, UNCHECKED = Severity.ERROR, Severity.WARNING, Severity.NOTE, Severity.UNCHECKED
+
+# r0-structure
+SPAN_UNRECORDED = Code(
+    "span-unrecorded",
+    E,
+    "A span carries an id that is no live claim of the line.",
+    "Record the claim, give it under the document's `claims`, or take the mark off.",
+)
+SPAN_DIFFERS = Code(
+    "span-differs",
+    E,
+    "A marked sentence is not its claim's words.",
+    "Use the claim's words in the document, or revise the claim.",
+)
+BROKEN_MARKER = Code(
+    "broken-marker", E, "A claim's mark cannot be read.", "Write it as [A sentence]{#c0001}."
+)
+BROKEN_CITATION = Code(
+    "broken-citation", E, "A citation cannot be read.", "Write it as [@key] or [@key, p. 7]."
+)
+CITATION_NOT_EVIDENCE = Code(
+    "citation-not-evidence",
+    E,
+    "A marked sentence cites a source that its claim does not rest on.",
+    "Add evidence from that source to the claim, or take the citation out.",
+)
+CITATION_UNCLAIMED = Code(
+    "citation-unclaimed",
+    W,
+    "A sentence cites a source but is no claim, so nothing checks it.",
+    "Mark the sentence as a claim, with a quote from the source.",
+)
+CLAIM_ORPHAN = Code(
+    "claim-orphan",
+    N,
+    "No document of the line uses the claim.",
+    "Mark it in a document, or withdraw it if it is no longer needed.",
+)
+
+# r1-record
+FIELD_MISSING = Code(
+    "field-missing",
+    W,
+    "A reference lacks its title, author or date.",
+    "Add the field as the work itself gives it. Do not fill it in from memory.",
+)
+ORIGIN_MISSING = Code(
+    "origin-missing",
+    W,
+    "No one has said where a reference's field was read.",
+    "Send the field again with its `origin`, such as `file`.",
+)
+TITLE_MISMATCH = Code(
+    "title-mismatch",
+    W,
+    "A reference's title is not in its text, so the file may be another work.",
+    "Correct the title, or add the right file.",
+)
+TEXT_SUPPLIED = Code(
+    "text-supplied",
+    W,
+    "A source's text was supplied by a caller, and not extracted from a file.",
+    "Add the work's file as a new version.",
+)
+TEXT_MISSING = Code(
+    "text-missing",
+    UNCHECKED,
+    "A source has no text, so nothing can be looked for in it.",
+    "Add a file that has a text layer, or have a person confirm each quote at a gate.",
+)
+
+# r2-locate
+LOCATE_MISS = Code(
+    "locate-miss",
+    E,
+    "A quote is not in its source, or a term said to be absent is there.",
+    "Copy the quote exactly from the source, or withdraw the claim.",
+)
+CLAIM_UNSOURCED = Code(
+    "claim-unsourced", E, "A claim rests on nothing.", "Add evidence, or withdraw the claim."
+)
+PREMISE_FAILED = Code(
+    "premise-failed",
+    E,
+    "A claim rests on one that is blocked or withdrawn.",
+    "Mend that claim, or rest this one on something else.",
+)
+LOCATE_WRONG_PAGE = Code(
+    "locate-wrong-page", W, "A quote is in its source, but not on the page stated.", "Correct it."
+)
+QUOTE_TOO_SHORT = Code(
+    "quote-too-short",
+    W,
+    "A quote of under four words shows little, wherever it is found.",
+    "Quote the whole clause.",
+)
+NUMBER_NOT_IN_QUOTE = Code(
+    "number-not-in-quote",
+    W,
+    "A number of the statement is in none of its quotes.",
+    "Quote the passage that gives the number, or correct the statement.",
+)
+QUOTE_CLIPS_NEGATION = Code(
+    "quote-clips-negation",
+    W,
+    "The words just before a quote, or left out of it, negate.",
+    "Quote the whole sentence, and see that the claim still follows.",
+)
+QUOTE_CONFIRMED = Code(
+    "quote-confirmed",
+    N,
+    "A person confirmed from the page a quote that the machine could not locate.",
+    "Nothing is needed.",
+)
+LOCATE_INCONCLUSIVE = Code(
+    "locate-inconclusive",
+    UNCHECKED,
+    "A source's text is incomplete or damaged, so the search decides nothing.",
+    "Add a better file, or open a confirm-quote gate for a person to look at the page.",
+)
+LOCATOR_POINTER = Code(
+    "locator-pointer",
+    UNCHECKED,
+    "The evidence points to a place and quotes nothing, so there is nothing to look for.",
+    "Add a quote from that place.",
+)
+NEEDS_A_READER = Code(
+    "needs-a-reader",
+    UNCHECKED,
+    "A cited sentence quotes nothing, so only a reader can check it.",
+    "Read the likeliest passages, and quote the one that the sentence rests on.",
+)
+CHECK_PENDING = Code(
+    "check-pending",
+    UNCHECKED,
+    "The file rungs have not yet run for the present content.",
+    "Wait for them, or ask to verify the line and wait for that job.",
+)
+NOTHING_TO_CONFIRM = Code(
+    "nothing-to-confirm",
+    E,
+    "The claim has no quote that the machine failed to locate.",
+    "Wait for the file rungs, and open the gate only if a quote is not located.",
+)
+
+# r3-support and r4-audit
+CLAIM_BLOCKING = Code(
+    "claim-blocking",
+    E,
+    "A reader found the claim unsupported, contradicted or misattributed.",
+    "Revise the claim, or ask a person to dismiss the verdict at a dismiss-verdict gate.",
+)
+CLAIM_OVERSTATED = Code(
+    "claim-overstated",
+    W,
+    "A reader found that the claim says more than its evidence does.",
+    "Weaken the statement or its strength, or add evidence.",
+)

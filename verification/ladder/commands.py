@@ -1,0 +1,178 @@
+"""Running the file rungs, and recording what they find under `process:ladder`."""
+
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from ledger.actors.commands import process_caller
+from ledger.blobs.store import file_findings
+from ledger.findings import Refusal
+from ledger.log.writing import writing
+from ledger.shapes import MAX_BATCH
+from research.claims.snapshot import ClaimSnapshot
+from research.documents.queries import document_snapshots
+from research.lines.loading import load_claims, load_line, snapshot_with
+from research.lines.models import Line
+from research.lines.snapshot import LineSnapshot
+from research.sources.matching import Outcome
+from research.sources.models import SourceVersion
+from research.sources.queries import stored_locator
+from research.sources.snapshot import SourceSnapshot, VersionSnapshot
+from research.sources.tasks import extract_once
+from verification.ladder import statuses
+from verification.ladder.climb import Climb, climb
+from verification.ladder.examining import (
+    Examined,
+    Inspected,
+    examination_basis,
+    examine,
+    inspection_basis,
+    title_is_in,
+)
+from verification.ladder.facts import Facts, VersionKey, versions_in_use
+from verification.ladder.models import Examination, Inspection
+from verification.ladder.queries import (
+    EXAMINED,
+    INSPECTED,
+    claim_facts,
+    present_inspections,
+    stored_locators,
+)
+
+
+def run_file_rungs(line: Line, *, everything: bool = False) -> None:
+    """Check what changed. With `everything`, also hash again each file that the line uses."""
+    if everything:
+        inspect_sources(line, _with_text(line, load_line(line)))
+    else:
+        cited = {key for document in document_snapshots(line) for key in document.cited_keys}
+        inspect_sources(line, _with_text(line, snapshot_with(line, [], [], cited)), again=False)
+    # By source, so that each text is indexed once however many batches there are.
+    due = statuses.due_in(line).order_by("claim__evidence__source", "seq")
+    claim_ids = list(dict.fromkeys(due.values_list("claim__name", flat=True)))
+    for start in range(0, len(claim_ids), MAX_BATCH):
+        _settle(line, claim_ids[start : start + MAX_BATCH])
+
+
+def inspect_sources(line: Line, snapshot: LineSnapshot, *, again: bool = True) -> None:
+    """Hash the files that the snapshot uses, and record each result that is news."""
+    in_use, known = versions_in_use(snapshot), present_inspections(line, snapshot)
+    results = {
+        key: _inspected(*in_use[key], known.get(key)) for key in in_use if again or key not in known
+    }
+    if all(known.get(key) == result for key, result in results.items()):
+        return
+    with writing(process_caller(line.project, "ladder")) as log:
+        known, rows = present_inspections(line, snapshot), _version_rows(line, in_use)
+        log.add_all(
+            [
+                Inspection(
+                    version=rows[key],
+                    basis=inspection_basis(*in_use[key]),
+                    result=INSPECTED.dump_python(result, mode="json"),
+                )
+                for key, result in results.items()
+                if known.get(key) != result
+            ]
+        )
+
+
+def extract_for(line: Line, claim_ids: Collection[str]) -> None:
+    """Extract now any text that these claims are still waiting for."""
+    _with_text(line, load_claims(line, claim_ids))
+
+
+def climb_now(line: Line, claim_ids: Collection[str]) -> Climb:
+    """The ladder for a few claims, without waiting for the worker. It records nothing."""
+    facts = claim_facts(line, claim_ids)
+    in_use = versions_in_use(facts.line)
+    inspections = {key: _inspected(*in_use[key], facts.inspections.get(key)) for key in in_use}
+    facts = replace(facts, inspections=inspections)
+    return climb(replace(facts, examinations={**facts.examinations, **_examined(facts)}))
+
+
+def _settle(line: Line, claim_ids: Collection[str]) -> None:
+    inspect_sources(line, _with_text(line, load_claims(line, claim_ids)))
+    examined_facts = claim_facts(line, claim_ids)
+    results = _examined(examined_facts)
+    with writing(process_caller(line.project, "ladder")) as log:
+        # Searching took time. Keep only what is still about the present content, and still news.
+        facts = claim_facts(line, claim_ids)
+        results = {
+            name: answers
+            for name, answers in results.items()
+            if name in facts.line.claims
+            and name not in facts.examinations
+            and _pin(facts.line, name) == _pin(examined_facts.line, name)
+        }
+        rows = {row.name: row for row in line.claims.filter(name__in=facts.line.claims.keys())}
+        log.add_all(
+            [
+                Examination(
+                    claim=rows[name],
+                    revision=rows[name].revision,
+                    basis=examination_basis(facts.line.claims[name], facts.line),
+                    missed=any(answer.outcome is Outcome.MISS for answer in answers),
+                    results=EXAMINED.dump_python(answers, mode="json"),
+                )
+                for name, answers in results.items()
+            ]
+        )
+        settled = climb(replace(facts, examinations={**facts.examinations, **results})).live
+        for status in {each.status for each in settled}:
+            alike = (each for each in settled if each.status is status and not each.pending)
+            statuses.settle([rows[each.claim.id] for each in alike], status)
+
+
+def _pin(line: LineSnapshot, claim_id: str) -> tuple[int, str]:
+    claim = line.claims[claim_id]
+    return claim.revision, examination_basis(claim, line)
+
+
+def _examined(facts: Facts) -> dict[str, tuple[Examined, ...]]:
+    """Examine each claim that has no examination yet, and whose texts can be read."""
+    line, locator_of = facts.line, stored_locators(facts.line)
+
+    def is_ready(claim: ClaimSnapshot) -> bool:
+        for item in claim.evidence:
+            if version := line.version_of(item):
+                inspected = facts.inspections.get((line.sources[item.source].key, version.number))
+                if version.coverage is None or inspected is None or inspected.faults:
+                    return False
+        return True
+
+    due = [c for c in line.live_claims if c.sources and c.id not in facts.examinations]
+    due.sort(key=lambda claim: claim.sources)
+    return {claim.id: examine(claim, locator_of) for claim in due if is_ready(claim)}
+
+
+def _inspected(
+    source: SourceSnapshot, version: VersionSnapshot, known: Inspected | None
+) -> Inspected:
+    subject = source.place.subject
+    hashes = filter(None, [version.sha256, version.coverage.sha256 if version.coverage else ""])
+    if faults := tuple(fault for each in hashes for fault in file_findings(each, subject)):
+        return Inspected(faults)
+    if known and not known.faults:
+        return known
+    locator = stored_locator(version.text_sha256, subject) if version.text_sha256 else None
+    return Inspected(title_found=title_is_in(source, locator))
+
+
+def _with_text(line: Line, snapshot: LineSnapshot) -> LineSnapshot:
+    """The snapshot, after any extraction that is still due."""
+    due = {key: v for key, v in versions_in_use(snapshot).items() if v[1].coverage is None}
+    if not due:
+        return snapshot
+    for version in _version_rows(line, due).values():
+        # A file that is lost or changed cannot be extracted, which its inspection will say.
+        with suppress(Refusal):
+            extract_once(version)
+    return snapshot_with(line, snapshot.claims.values(), [], snapshot.sources.keys())
+
+
+def _version_rows(line: Line, keys: Mapping[VersionKey, object]) -> dict[VersionKey, SourceVersion]:
+    rows = SourceVersion.objects.filter(
+        source__project=line.project_id, source__key__in={key for key, _ in keys}
+    ).select_related("source", "project")
+    return {key: row for row in rows if (key := (row.source.key, row.number)) in keys}

@@ -1,0 +1,163 @@
+"""What is on record about a line's present content, gathered for the rungs. It writes nothing."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from django.db.models import F
+
+from ledger.canonical import digest
+from ledger.findings import Finding
+from ledger.gates.models import GateAnswer
+from ledger.gates.queries import last_approvals
+from ledger.shapes import adapter
+from research.claims.models import Claim
+from research.claims.snapshot import ClaimSnapshot, EvidenceSnapshot
+from research.documents.models import Document
+from research.documents.queries import document_snapshot
+from research.lines.loading import load_claims, load_document, load_line, load_written
+from research.lines.models import Line
+from research.lines.snapshot import LineSnapshot
+from research.sources.matching import Locator
+from research.sources.queries import stored_locator
+from verification.ladder.climb import Assessment, Climb, climb
+from verification.ladder.examining import (
+    Examined,
+    Inspected,
+    LocatorOf,
+    examination_basis,
+    inspection_basis,
+)
+from verification.ladder.facts import Facts, Rung, RungResult, VersionKey, versions_in_use
+from verification.ladder.models import Examination, Inspection
+from verification.verdicts.queries import DISMISS_VERDICT, dismissals, verdicts_standing_in
+
+CONFIRM_QUOTE = "confirm-quote"
+
+INSPECTED = adapter(Inspected)
+EXAMINED = adapter(tuple[Examined, ...])
+
+# Checks that stand beside the ladder. Each is given a whole line, or one document's part of it,
+# and an error from one stops a clean build of that document.
+SIDE_CHECKS: list[Callable[[Line, LineSnapshot], Iterable[Finding]]] = []
+# Likewise, but they are part of a rung, which counts them and shows what they find.
+RUNG_CHECKS: list[Callable[[Line, LineSnapshot], Mapping[Rung, RungResult]]] = []
+# Likewise, but each finding is about a claim and shows wherever that claim does. So they are also
+# given a few claims alone, and must be quick.
+CLAIM_MARKS: list[Callable[[Line, LineSnapshot], Iterable[Finding]]] = []
+
+
+def climb_line(line: Line) -> Climb:
+    return climb_snapshot(line, load_line(line))
+
+
+def climb_snapshot(line: Line, snapshot: LineSnapshot) -> Climb:
+    return climb(_with_side_checks(line, snapshot))
+
+
+def climb_document(document: Document) -> Climb:
+    snapshot = load_document(document.line, document_snapshot(document))
+    return climb(_with_side_checks(document.line, snapshot))
+
+
+def climb_claims(line: Line, claim_ids: Collection[str]) -> Climb:
+    """For the assessments of these claims. Its rungs and findings are not the whole line's."""
+    return climb(_with_marks(line, claim_facts(line, claim_ids)))
+
+
+def climb_posted(line: Line, claim_ids: Collection[str], written: LineSnapshot) -> Climb:
+    """`climb_claims`, for claims that were added a moment ago by a write with this snapshot."""
+    all_new = len(written.claims) == len(claim_ids)
+    facts = replace(facts_of(line, load_written(line, written), new=all_new), partial=True)
+    return climb(_with_marks(line, facts))
+
+
+def assess(claim: Claim) -> Assessment:
+    return climb_claims(claim.line, [claim.name]).claims[claim.name]
+
+
+def claim_facts(line: Line, claim_ids: Collection[str]) -> Facts:
+    return replace(facts_of(line, load_claims(line, claim_ids)), partial=True)
+
+
+def facts_of(line: Line, snapshot: LineSnapshot, *, new: bool = False) -> Facts:
+    """Claims that are `new` have not been examined or confirmed, so that is not looked up."""
+    approvals = cache(lambda: last_approvals(line.project, [CONFIRM_QUOTE, DISMISS_VERDICT]))
+    return Facts(
+        line=snapshot,
+        inspections=present_inspections(line, snapshot),
+        examinations={} if new else _examinations(line, snapshot),
+        verdicts=verdicts_standing_in(line, snapshot, lambda: dismissals(approvals())),
+        confirmations={} if new else _confirmations(snapshot, approvals()),
+    )
+
+
+def present_inspections(line: Line, snapshot: LineSnapshot) -> dict[VersionKey, Inspected]:
+    in_use = versions_in_use(snapshot)
+    rows = Inspection.objects.filter(
+        version__source__project=line.project_id,
+        version__source__key__in={key for key, _ in in_use},
+    ).order_by("seq")
+    fields = rows.values_list("version__source__key", "version__number", "basis", "result")
+    last = {(key, number): (basis, result) for key, number, basis, result in fields}
+    return {
+        key: INSPECTED.validate_python(last[key][1])
+        for key, (source, version) in in_use.items()
+        if key in last and last[key][0] == inspection_basis(source, version)
+    }
+
+
+def stored_locators(line: LineSnapshot) -> LocatorOf:
+    def locator_of(evidence: EvidenceSnapshot) -> Locator | None:
+        version = line.version_of(evidence)
+        if version is None or version.text_sha256 is None:
+            return None
+        return stored_locator(version.text_sha256, line.sources[evidence.source].place.subject)
+
+    return locator_of
+
+
+def confirmed_content(claim: ClaimSnapshot) -> dict[str, Any]:
+    """What a confirmation of a claim's quotes is about. A revision pins its quotes and files."""
+    return {"claim": claim.place.subject, "revision": claim.revision}
+
+
+def _with_side_checks(line: Line, snapshot: LineSnapshot) -> Facts:
+    findings = tuple(finding for check in SIDE_CHECKS for finding in check(line, snapshot))
+    shares = tuple(share for check in RUNG_CHECKS for share in check(line, snapshot).items())
+    facts = replace(facts_of(line, snapshot), shares=shares, other_findings=findings)
+    return _with_marks(line, facts)
+
+
+def _with_marks(line: Line, facts: Facts) -> Facts:
+    marks = defaultdict(list)
+    for check in CLAIM_MARKS:
+        for finding in check(line, facts.line):
+            marks[finding.subject].append(finding)
+    return replace(facts, marks=dict(marks))
+
+
+def _examinations(line: Line, snapshot: LineSnapshot) -> dict[str, tuple[Examined, ...]]:
+    rows = Examination.objects.filter(
+        claim__line=line, claim__name__in=snapshot.claims.keys(), revision=F("claim__revision")
+    )
+    return {
+        name: EXAMINED.validate_python(results)
+        for name, revision, basis, results in rows.values_list(
+            "claim__name", "revision", "basis", "results"
+        )
+        if revision == snapshot.claims[name].revision
+        and basis == examination_basis(snapshot.claims[name], snapshot)
+    }
+
+
+def _confirmations(snapshot: LineSnapshot, approvals: Iterable[GateAnswer]) -> dict[str, str]:
+    given = {answer.gate.about: answer for answer in approvals if answer.gate.kind == CONFIRM_QUOTE}
+    return {
+        claim.id: str(answer.author)
+        for claim in snapshot.live_claims
+        if (answer := given.get(claim.place.subject))
+        and answer.holds_for == digest(confirmed_content(claim))
+    }

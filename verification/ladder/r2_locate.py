@@ -1,0 +1,168 @@
+"""r2-locate: each quoted passage is in its source, and each number in its proof."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ledger.findings import Finding
+from research.claims.codes import NUMBER_NOT_IN_PROOF
+from research.claims.numbers import missing_numbers
+from research.claims.rules import premises_first
+from research.claims.snapshot import ClaimSnapshot, EvidenceKind, EvidenceSnapshot
+from research.lines.snapshot import LineSnapshot
+from research.receipts.rules import is_unverified, receipt_findings, receipts_of
+from research.receipts.wording import figures_of
+from research.sources.matching import Outcome
+from verification.ladder import codes
+from verification.ladder.examining import Examined, concluded
+from verification.ladder.facts import Facts, RungResult
+
+SHORTEST_QUOTE = 4
+# A word, or two characters of a script that is written without spaces.
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{_UNSPACED}]{{1,2}}|[^\s{_UNSPACED}]*\w[^\s{_UNSPACED}]*")
+
+
+@dataclass
+class LocateResult(RungResult):
+    # By claim id, one answer for each piece of its evidence.
+    evidence: dict[str, tuple[Examined, ...]] = field(default_factory=dict)
+    waiting: set[str] = field(default_factory=set)
+
+
+def locate_claims(facts: Facts, record: RungResult) -> LocateResult:
+    line, result = facts.line, LocateResult()
+    live = {claim.id: claim for claim in line.live_claims}
+    ordered = premises_first({claim.id: claim.premises for claim in live.values()})
+    failed: set[str] = set()
+    for claim in (live[claim_id] for claim_id in dict.fromkeys([*ordered, *live])):
+        confirmed_by = facts.confirmations.get(claim.id)
+        result.evidence[claim.id] = found = _answers(claim, facts, record, result)
+        findings = list(_claim_findings(claim, line))
+        for item, answer in zip(claim.evidence, found, strict=True):
+            findings += _evidence_findings(claim, item, answer, confirmed_by)
+        for premise in claim.premises:
+            if premise in failed or (premise in line.claims and premise not in live):
+                message = f"{claim.id} rests on {premise}, which is blocked or withdrawn."
+                findings.append(codes.PREMISE_FAILED.on(claim, message))
+                failed.add(claim.id)
+        if any(verdict.blocks for verdict in facts.verdicts.get(claim.id, ())):
+            failed.add(claim.id)
+        if claim.id in result.waiting:
+            findings.append(codes.CHECK_PENDING.on(claim, f"{claim.id} has not been checked yet."))
+        for finding in findings:
+            result.add(finding, claim.id)
+
+        # A further work that is only cited is reported as unchecked, and holds back no quote.
+        settled = all(
+            answer.outcome is Outcome.LOCATED
+            or (confirmed_by and item.quote)
+            or (item.kind is EvidenceKind.PARAPHRASE and claim.quotes)
+            for item, answer in zip(claim.evidence, found, strict=True)
+        )
+        if claim.id in result.waiting:
+            result.pending += 1
+        elif settled or result.fails(claim.id):
+            result.checked += 1
+            if claim.id in record.passed and not result.fails(claim.id):
+                result.passed.add(claim.id)
+        else:
+            result.unchecked += 1
+    return result
+
+
+def _answers(
+    claim: ClaimSnapshot, facts: Facts, record: RungResult, result: LocateResult
+) -> tuple[Examined, ...]:
+    line, stored = facts.line, facts.examinations.get(claim.id)
+    standby = concluded(Outcome.UNCHECKED, "It has not been checked yet.")
+    if record.fails(claim.id):
+        stored, standby = None, concluded(Outcome.UNCHECKED, "What it rests on is not whole.")
+    elif (
+        (stored is None and claim.sources)
+        or any(f.code == codes.CHECK_PENDING.name for f in record.bearing_on[claim.id])
+        or not result.waiting.isdisjoint(claim.premises)
+    ):
+        stored = None
+        result.waiting.add(claim.id)
+    on_sources = iter(stored or ())
+
+    def answer(item: EvidenceSnapshot) -> Examined:
+        if item.source:
+            return next(on_sources, standby)
+        if item.kind is EvidenceKind.CLAIM:
+            if item.target in result.passed:
+                return concluded(Outcome.LOCATED)
+            return concluded(Outcome.UNCHECKED, f"{item.target} is not located.")
+        if item.proof_key not in line.proofs or record.fails(claim.id):
+            return concluded(Outcome.UNCHECKED, "What it rests on is not whole.")
+        if is_unverified(claim):
+            return concluded(Outcome.UNCHECKED, "The claim says that it was not measured.")
+        if missing := _numbers_missing(claim, line):
+            return concluded(Outcome.INCONCLUSIVE, f"It does not give {', '.join(missing)}.")
+        return concluded(Outcome.LOCATED)
+
+    return tuple(map(answer, claim.evidence))
+
+
+def _claim_findings(claim: ClaimSnapshot, line: LineSnapshot) -> Iterator[Finding]:
+    if not claim.evidence:
+        yield codes.CLAIM_UNSOURCED.on(claim, f"{claim.id} has no evidence.")
+    for quote in claim.quotes:
+        if len(_WORD.findall(quote[:1000])) < SHORTEST_QUOTE:
+            yield codes.QUOTE_TOO_SHORT.on(claim, f"“{quote}” is under {SHORTEST_QUOTE} words.")
+    yield from receipt_findings(claim, line)
+    if is_unverified(claim):
+        return
+    has_proof = any(item.proof_key in line.proofs for item in claim.evidence)
+    if (has_proof or claim.quotes) and (missing := _numbers_missing(claim, line)):
+        code = NUMBER_NOT_IN_PROOF if has_proof else codes.NUMBER_NOT_IN_QUOTE
+        place = "what it rests on" if has_proof else "its quotes"
+        yield code.on(claim, f"{claim.id} states {', '.join(missing)}, which is not in {place}.")
+
+
+def _numbers_missing(claim: ClaimSnapshot, line: LineSnapshot) -> list[str]:
+    premises = [line.claims[name].statement for name in claim.premises if name in line.claims]
+    keys = filter(None, (item.proof_key for item in claim.evidence))
+    proofs = [line.proofs[key].numbers for key in keys if key in line.proofs]
+    figures = figures_of(claim.statement, receipts_of(claim, line))
+    return missing_numbers(figures, [*claim.quotes, *premises, *proofs])
+
+
+def _evidence_findings(
+    claim: ClaimSnapshot, item: EvidenceSnapshot, answer: Examined, confirmed_by: str | None
+) -> Iterator[Finding]:
+    if not item.source:
+        return
+    location, key = answer.location, item.source
+    if answer.outcome is Outcome.LOCATED:
+        if location.wrong_page:
+            message = f"The quote is on page {location.page} of {key}'s file, not on {item.page}."
+            yield codes.LOCATE_WRONG_PAGE.on(claim, message)
+        if location.clips_negation:
+            sentence = f"{location.before}{location.text}{location.after}"
+            yield codes.QUOTE_CLIPS_NEGATION.on(claim, f"In full, {key} says “{sentence}”")
+    elif confirmed_by and item.quote:
+        yield codes.QUOTE_CONFIRMED.on(claim, f"{confirmed_by} confirmed the quote from {key}.")
+    elif answer.outcome is Outcome.MISS:
+        yield codes.LOCATE_MISS.on(claim, _not_found(item, answer))
+    elif answer.outcome is Outcome.INCONCLUSIVE:
+        yield codes.LOCATE_INCONCLUSIVE.on(claim, f"In {key}: {location.reason}")
+    elif item.kind in (EvidenceKind.POINTER, EvidenceKind.PARAPHRASE):
+        code = codes.LOCATOR_POINTER if item.kind is EvidenceKind.POINTER else codes.NEEDS_A_READER
+        message = f"{claim.id} cites {key} and quotes nothing."
+        if answer.numbers_missing:
+            message += f" {key} does not give {', '.join(answer.numbers_missing)}."
+        yield code.on(claim, message)
+
+
+def _not_found(item: EvidenceSnapshot, answer: Examined) -> str:
+    said = (
+        f"In {item.source}, {answer.location.reason}"
+        if item.absent
+        else f"“{item.quote}” is not in {item.source}."
+    )
+    if (nearest := answer.location.nearest) is None:
+        return said
+    page = f", on page {nearest.page}," if nearest.page else ""
+    return f"{said} The nearest passage{page} is “{nearest.text}”"

@@ -1,0 +1,146 @@
+"""After each write, mark as due the claims that it could have changed, and queue their lines."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.dispatch import receiver
+
+from ledger.actors.caller import Caller
+from ledger.gates.models import GateAnswer
+from ledger.jobs.models import Job
+from ledger.jobs.queue import job_kind
+from ledger.log.writing import records_written
+from ledger.projects.models import Project
+from ledger.redactions.commands import records_redacted
+from research.claims.models import Claim
+from research.claims.queries import dependents, present_evidence
+from research.claims.snapshot import EvidenceKind
+from research.documents.models import Document
+from research.lines.models import Line
+from research.lines.queries import lines
+from research.observations.models import ObservationRecord
+from research.sources.models import Extraction, Reference, Source, SourceVersion
+from research.studies.models import Version
+from verification.ladder import statuses
+from verification.ladder.commands import run_file_rungs
+from verification.ladder.gates import claim_at
+from verification.ladder.models import Inspection
+from verification.ladder.queries import CONFIRM_QUOTE
+from verification.verdicts.gates import verdict_at
+from verification.verdicts.models import Verdict
+from verification.verdicts.queries import DISMISS_VERDICT
+
+
+@job_kind("ladder")
+def ladder_job(job: Job, line: str, everything: bool = False) -> None:
+    run_file_rungs(lines(job.project).get(pk=line), everything=everything)
+
+
+def unsettle(project: Project, claims: QuerySet[Claim]) -> None:
+    """Make these claims, and all that rest on them, due to be checked."""
+    by_line: defaultdict[UUID, set[str]] = defaultdict(set)
+    for line_id, name in claims.values_list("line", "name"):
+        by_line[line_id].add(name)
+    for line in lines(project).filter(pk__in=by_line):
+        names = {*by_line[line.pk], *dependents(line, by_line[line.pk])}
+        statuses.make_due(line.claims.filter(name__in=names))
+    _queue(project, by_line)
+
+
+@receiver(records_written, sender=Claim)
+def claims_written(caller: Caller, records: Sequence[Claim], added: bool, **signal: Any) -> None:
+    if added:
+        statuses.enter(records)
+        _queue(caller.project, {claim.line_id for claim in records})
+    else:
+        unsettle(caller.project, Claim.objects.filter(pk__in=[claim.pk for claim in records]))
+
+
+@receiver(records_written, sender=Document)
+def documents_written(caller: Caller, records: Sequence[Document], **signal: Any) -> None:
+    _queue(caller.project, {document.line_id for document in records})
+
+
+@receiver(records_written, sender=Reference)
+def references_written(caller: Caller, records: Sequence[Reference], **signal: Any) -> None:
+    line_ids = {reference.line_id for reference in records}
+    resting = present_evidence().filter(claim__line__in=line_ids, key__in={r.key for r in records})
+    unsettle(caller.project, Claim.objects.filter(pk__in=resting.values("claim")))
+    _queue(caller.project, line_ids)
+
+
+@receiver(records_written, sender=Source)
+def sources_written(caller: Caller, records: Sequence[Source], added: bool, **signal: Any) -> None:
+    if not added:
+        _sources_changed(caller.project, records)
+
+
+@receiver(records_written, sender=SourceVersion)
+def versions_written(caller: Caller, records: Sequence[SourceVersion], **signal: Any) -> None:
+    _sources_changed(caller.project, [version.source for version in records])
+
+
+@receiver(records_written, sender=Extraction)
+@receiver(records_written, sender=Inspection)
+def texts_written(
+    caller: Caller, records: Sequence[Extraction | Inspection], **signal: Any
+) -> None:
+    _sources_changed(caller.project, [record.version.source for record in records])
+
+
+@receiver(records_written, sender=ObservationRecord)
+@receiver(records_written, sender=Version)
+def study_records_written(caller: Caller, **signal: Any) -> None:
+    resting = present_evidence().filter(kind=EvidenceKind.OBSERVATION)
+    claims = Claim.objects.filter(project=caller.project, pk__in=resting.values("claim"))
+    unsettle(caller.project, claims)
+
+
+@receiver(records_written, sender=Verdict)
+def verdicts_written(caller: Caller, records: Sequence[Verdict], **signal: Any) -> None:
+    unsettle(caller.project, _claims_with_words(caller.project, records))
+
+
+@receiver(records_written, sender=GateAnswer)
+def answers_written(caller: Caller, records: Sequence[GateAnswer], **signal: Any) -> None:
+    project = caller.project
+    for gate in (answer.gate for answer in records):
+        if gate.kind == CONFIRM_QUOTE:
+            unsettle(project, Claim.objects.filter(pk=claim_at(project, gate.about).pk))
+        elif gate.kind == DISMISS_VERDICT:
+            unsettle(project, _claims_with_words(project, [verdict_at(project, gate.about)]))
+
+
+@receiver(records_redacted)
+def anything_redacted(caller: Caller, **signal: Any) -> None:
+    statuses.make_due(Claim.objects.filter(line__project=caller.project))
+    _queue(caller.project, lines(caller.project).values_list("pk", flat=True))
+
+
+def _claims_with_words(project: Project, verdicts: Iterable[Verdict]) -> QuerySet[Claim]:
+    return Claim.objects.filter(project=project, words__in={each.words for each in verdicts})
+
+
+def _sources_changed(project: Project, sources: Collection[Source]) -> None:
+    resting = present_evidence().filter(source__in=sources)
+    unsettle(project, Claim.objects.filter(pk__in=resting.values("claim")))
+    listing = Reference.objects.filter(source__in=sources).values_list("line", flat=True)
+    _queue(project, {*listing, *_lines_that_may_cite(project, sources)})
+
+
+def _lines_that_may_cite(project: Project, sources: Collection[Source]) -> Iterable[UUID]:
+    with_documents = Line.objects.filter(project=project)
+    # Searching the texts pays for one source. For many, it is cheaper to queue every line.
+    if len(sources) == 1:
+        citing = Q(documents__text__contains=next(iter(sources)).key)
+    else:
+        citing = Q(documents__isnull=False)
+    return with_documents.filter(citing).values_list("pk", flat=True)
+
+
+def _queue(project: Project, line_ids: Iterable[UUID]) -> None:
+    for line_id in line_ids:
+        ladder_job.queue(project, line=str(line_id))

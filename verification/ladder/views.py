@@ -1,0 +1,158 @@
+"""The pages of lines, claims and documents. They live here because each shows a status."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+from django.urls import path
+
+from ledger.findings import Severity
+from ledger.gates.queries import inbox
+from ledger.pages import Context, ProjectPage, add_navigation, add_panel
+from ledger.tones import Tone, add_tones, tone_of
+from research.claims.queries import claim_named, present_evidence
+from research.documents.queries import document_named, document_snapshots
+from research.lines.models import Line
+from research.lines.queries import line_named, lines
+from research.sources.matching import Outcome
+from research.sources.models import Source
+from verification.ladder.climb import Climb, Status
+from verification.ladder.facts import Rung, RungState, versions_in_use
+from verification.ladder.gates import quotes_in_doubt
+from verification.ladder.models import WITHDRAWN
+from verification.ladder.queries import climb_claims, climb_document, climb_line
+from verification.ladder.report import RungReport
+from verification.ladder.statuses import names_with_status, status_counts, withdrawn_count
+from verification.verdicts.snapshot import BLOCKING
+
+# A line with more claims than this is climbed whole only when someone asks for that.
+MOST_CLIMBED = 500
+
+
+class LinesPage(ProjectPage):
+    template = "ladder/lines.html"
+    section = "lines"
+
+    def context(self) -> Context:
+        page, waiting = self.paged(lines(self.project).reverse()), inbox(self.project)
+        counts = status_counts(list(page))
+        gates_of = Counter(standing.gate.about.partition("/")[0] for standing in waiting)
+        return {
+            "page": page,
+            "waiting": waiting,
+            "lines": [(line, _in_order(counts[line.pk]), gates_of[line.slug]) for line in page],
+        }
+
+
+class LinePage(ProjectPage):
+    template = "ladder/line.html"
+    section = "lines"
+
+    def context(self) -> Context:
+        line = line_named(self.project, self.kwargs["line"])
+        wanted = self.request.GET.get("status", "")
+        counts, withdrawn = status_counts([line])[line.pk], withdrawn_count(line)
+        sizes = {"": counts.total(), WITHDRAWN: withdrawn, **{s.value: counts[s] for s in Status}}
+        names = names_with_status(line, wanted) if wanted in sizes else []
+        page = self.paged(names, count=sizes.get(wanted, 0))
+        whole = shows_whole(self, line)
+        shown = list(page)
+        climb = climb_line(line) if whole else climb_claims(line, shown)
+        return {
+            "line": line,
+            "climb": climb,
+            **(_ladder_of(climb) if whole else {}),
+            "wanted": wanted,
+            "live": counts.total(),
+            "counts": _in_order(counts),
+            "withdrawn": withdrawn,
+            "page": page,
+            "claims": [climb.claims[name] for name in shown],
+            "documents": document_snapshots(line),
+            "sources": climb.line.distinct_sources,
+            "waiting": inbox(self.project, under=line.slug),
+        }
+
+
+class ClaimPage(ProjectPage):
+    template = "ladder/claim.html"
+    section = "lines"
+
+    def context(self) -> Context:
+        claim = claim_named(self.project, self.kwargs["line"], self.kwargs["claim"])
+        climb = climb_claims(claim.line, [claim.name])
+        assessed = climb.claims[claim.name]
+        passed = [None, *Rung].index(assessed.rung)
+        return {
+            "claim": claim,
+            "climb": climb,
+            "assessed": assessed,
+            "rungs": [(rung, index < passed) for index, rung in enumerate(Rung)],
+            "confirmable": quotes_in_doubt(climb, claim) and not assessed.confirmed_by,
+            "documents": [d for d in climb.line.documents.values() if claim.name in d.claim_ids],
+        }
+
+
+class DocumentPage(ProjectPage):
+    template = "ladder/document.html"
+    section = "lines"
+
+    def context(self) -> Context:
+        document = document_named(self.project, self.kwargs["line"], self.kwargs["document"])
+        climb = climb_document(document)
+        text = climb.line.documents[document.slug]
+        return {
+            "document": document,
+            "climb": climb,
+            "text": text,
+            "unmarked": sum(not sentence.heading for sentence in text.markup.unmarked),
+            "found": climb.of_severity(Severity.ERROR, Severity.WARNING, Severity.UNCHECKED),
+            "versions": versions_in_use(climb.line).values(),
+        }
+
+
+def claims_on_source(page: ProjectPage, source: Source) -> Context:
+    resting = present_evidence().filter(source=source).order_by("pk")
+    paged = page.paged_ahead(resting.select_related("claim__line__project"))
+    shown = list(dict.fromkeys(item.claim for item in paged))
+    names: defaultdict[Line, list[str]] = defaultdict(list)
+    for claim in shown:
+        names[claim.line].append(claim.name)
+    climbs = {line: climb_claims(line, ids) for line, ids in names.items()}
+    return {"page": paged, "claims": [(c.line, climbs[c.line].claims[c.name]) for c in shown]}
+
+
+def shows_whole(page: ProjectPage, line: Line) -> bool:
+    """Whether a line's page may take the time to read all of its claims."""
+    return "ladder" in page.request.GET or not line.claims.all()[MOST_CLIMBED:].exists()
+
+
+def _ladder_of(climb: Climb) -> Context:
+    return {
+        "rungs": [
+            (rung, RungReport.of(rung, [r]), r.findings, any(f.is_error for f in r.findings))
+            for rung, r in climb.rungs.items()
+        ],
+        "self_read": sum(each.self_read for each in climb.live),
+        "other_findings": climb.findings[sum(len(r.findings) for r in climb.rungs.values()) :],
+    }
+
+
+def _in_order(counts: Mapping[Status, int]) -> list[tuple[Status, int, bool]]:
+    """Each status that occurs, its count, and whether it blocks."""
+    return [(each, counts[each], tone_of(each) is Tone.FAIL) for each in Status if counts.get(each)]
+
+
+add_navigation("Lines", "lines", order=10, menu=None)
+add_panel("source", "ladder/source_panel.html", claims_on_source, order=10)
+add_tones(Tone.PASS, RungState.OK)
+add_tones(Tone.PARTIAL, Status.LOCATED, Status.PARTIALLY_SUPPORTED)
+add_tones(Tone.WARN, RungState.FINDINGS)
+add_tones(Tone.FAIL, Outcome.MISS, *BLOCKING)
+add_tones(Tone.UNKNOWN, Outcome.INCONCLUSIVE, RungState.NEEDS_A_READER)
+
+urlpatterns = [
+    path("lines/", LinesPage.as_view(), name="lines"),
+    path("lines/<slug:line>/", LinePage.as_view(), name="line"),
+    path("lines/<slug:line>/claims/<name:claim>/", ClaimPage.as_view(), name="claim"),
+    path("lines/<slug:line>/documents/<name:document>/", DocumentPage.as_view(), name="document"),
+]

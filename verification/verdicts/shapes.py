@@ -1,0 +1,137 @@
+from datetime import datetime
+from typing import Annotated
+from uuid import UUID
+
+from pydantic import BeforeValidator, Field
+
+from ledger.shapes import Count, Input, Label, OptionalText, Reply, Slug, as_list
+from research.claims.snapshot import Bearing, ClaimKind, EvidenceKind, Scope, Strength
+from research.sources.matching import Outcome
+from verification.verdicts.snapshot import Judgement, ReaderRung, StrengthJudgement
+
+_SHORT_NAMES = {"r3": ReaderRung.SUPPORT, "r4": ReaderRung.AUDIT}
+AnyRung = Annotated[ReaderRung, BeforeValidator(lambda rung: _SHORT_NAMES.get(str(rung), rung))]
+
+
+class Reading(Input):
+    rung: AnyRung
+    verdict: Judgement
+    strength_verdict: StrengthJudgement
+    reason: OptionalText = ""
+    """Required."""
+    passage: OptionalText | Annotated[list[OptionalText], Field(max_length=100)] = ""
+    """Required: what you read, copied exactly. `supported` needs one from each source."""
+    judge: Label | None = None
+    """Your own word for who judged. The token's actor is recorded whatever it says."""
+    revision: Count | None = None
+    """The revision that you read. The verdict is refused if the claim has moved on."""
+
+    @property
+    def passages(self) -> list[str]:
+        return [passage for passage in as_list(self.passage) if passage]
+
+
+class VerdictReply(Reply):
+    id: UUID
+    subject: str
+    revision: int
+    rung: ReaderRung
+    verdict: Judgement
+    strength_verdict: StrengthJudgement
+    reason: str
+    passages: list[str]
+    judge: str
+    judge_said: str
+    self_read: bool
+    standing: bool
+    """False once it has lapsed, been replaced, or been dismissed."""
+    dismissed_by: str | None
+    created_at: datetime
+    seq: int
+
+
+class QueueFilter(Input):
+    line: Slug | None = None
+    """Any line unless stated."""
+    rung: AnyRung | None = None
+    """Either unless stated."""
+    limit: Annotated[int, Field(ge=1, le=1000)] = 100
+
+
+class LeaseOrder(QueueFilter):
+    limit: Annotated[int, Field(ge=1, le=50)] = 3
+    seconds: Annotated[int, Field(ge=1, le=86_400)] = 900
+    """How long no other reader is given these claims."""
+
+
+class ClaimToRead(Reply):
+    line: str
+    id: str
+    revision: int
+    statement: str
+    kind: ClaimKind
+    strength: Strength
+    scope: Scope | None
+    falsification: str
+    status: str
+
+
+class QueueItem(Reply):
+    subject: str
+    rung: ReaderRung
+    """The reading that it waits for."""
+    documents: int
+    """How many documents lean on it."""
+    load_bearing: bool
+    """Three or more knowledge pages cite it."""
+    claim: ClaimToRead
+
+
+class EvidenceToRead(Reply):
+    kind: EvidenceKind
+    bearing: Bearing
+    rests_on: str
+    """A source's key, or the id of a premise or of some other record."""
+    title: str
+    custody: str | None
+    outcome: Outcome
+    quote: str | None
+    absent: list[str] | None
+    page: int | None
+    numbers_missing: list[str]
+    passages: list[str]
+    """The quote with the text around it or, where none was located, the likeliest places."""
+    abridged: bool
+    """The middle of a long text is left out."""
+
+
+class EarlierReading(Reply):
+    judge: str
+    verdict: Judgement
+    reason: str
+
+
+class ToRead(QueueItem):
+    context: list[EvidenceToRead]
+    earlier: list[EarlierReading]
+    """For an audit, what the first readers said."""
+
+
+class PassedOver(Reply):
+    pending: int
+    """Claims met on the way whose file rungs have not yet run. They may wait shortly."""
+    held_by_others: int
+
+
+class QueueReply(PassedOver):
+    results: list[QueueItem]
+
+
+class Leased(PassedOver):
+    rubrics: dict[ReaderRung, str]
+    results: list[ToRead]
+    until: datetime
+
+
+class Released(Reply):
+    released: int

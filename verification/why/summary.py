@@ -1,0 +1,30 @@
+"""What a walk found, in sentences. What it did not find is said too."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from research.claims.snapshot import Bearing
+from verification.verdicts.snapshot import BLOCKING
+from verification.why.shapes import Step
+
+
+def summary_of(steps: Sequence[Step]) -> Iterator[str]:
+    outcomes = Counter(str(step.state) for step in steps if step.level == "evidence")
+    found = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.items())
+    yield f"The claim is {steps[0].state}."
+    yield f"Its evidence: {found}." if found else "No evidence stands behind it."
+    if not any(step.level in ("observation", "experiment") for step in steps):
+        yield "It leads to no observation or experiment, and so to no data or protocol."
+    against = (tie for step in steps for tie in step.rests_on if tie.bearing != Bearing.SUPPORTS)
+    disputes = {d.subject for step in steps for d in step.disputes if d.state != "withdrawn"}
+    counted = {
+        "Evidence that contradicts or qualifies": len(list(against)),
+        "Records that are not from research": sum(step.not_research for step in steps),
+        "Records that are named and cannot be shown": sum(s.state == "missing" for s in steps),
+        "Errors on the way": len({f for step in steps for f in step.findings if f.is_error}),
+        "Verdicts against": sum(r.verdict in BLOCKING for step in steps for r in step.readings),
+        "Open reviews and issues": len(disputes),
+    }
+    yield from (f"{what}: {count}." for what, count in counted.items() if count)
+    if not disputes:
+        yield "No open review or issue is on record at any level."

@@ -1,0 +1,47 @@
+from django.urls import path
+
+from ledger.pages import Context, ProjectPage, add_panel
+from research.claims.models import Claim
+from research.claims.queries import claim_named
+from research.documents.models import Document
+from research.knowledge.queries import page_snapshot
+from verification.ladder.queries import climb_claims
+from verification.why import drawing
+from verification.why.walking import why
+
+
+class WhyPage(ProjectPage):
+    template = "why/why.html"
+    section = "lines"
+
+    def context(self) -> Context:
+        claim = claim_named(self.project, self.kwargs["line"], self.kwargs["claim"])
+        found = why(claim)
+        numbers = {step.subject: number for number, step in enumerate(found.steps, 1)}
+        return {
+            "claim": claim,
+            "why": found,
+            "steps": [
+                (s, [(tie, numbers[tie.subject]) for tie in s.rests_on]) for s in found.steps
+            ],
+            "drawing": drawing.drawing_of(found.steps),
+            "size": {"width": drawing.WIDTH, "height": drawing.HEIGHT},
+        }
+
+
+def why_on_claim(page: ProjectPage, claim: Claim) -> Context:
+    return {"line": claim.line, "name": claim.name}
+
+
+def claim_on_page(page: ProjectPage, document: Document) -> Context | None:
+    name = page_snapshot(document).claim_id
+    assessed = climb_claims(document.line, [name]).claims.get(name) if name else None
+    return {"line": document.line, "name": name, "assessed": assessed} if assessed else None
+
+
+add_panel("claim", "why/claim_panel.html", why_on_claim, order=1)
+add_panel("page", "why/page_panel.html", claim_on_page, order=1)
+
+urlpatterns = [
+    path("lines/<slug:line>/claims/<name:claim>/why/", WhyPage.as_view(), name="why"),
+]

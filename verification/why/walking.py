@@ -1,0 +1,238 @@
+"""From a claim down to all that it rests on, by records alone. Nothing here judges."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from django.urls import reverse
+
+from ledger.findings import Finding
+from ledger.tones import Tone
+from research.claims.models import Claim
+from research.claims.queries import claims
+from research.claims.results import EvidenceReply
+from research.claims.snapshot import EvidenceKind, EvidenceSnapshot, Proof, Scope
+from research.experiments.order import ORDER_WORDS
+from research.experiments.snapshot import Cited, ExperimentSnapshot
+from research.knowledge.queries import page_of_claim, page_snapshot
+from research.knowledge.rollups import roll_up
+from research.knowledge.snapshot import PageSnapshot
+from research.knowledge.trust import tier_of
+from research.receipts.snapshot import ReceiptSnapshot
+from research.sources.matching import Outcome
+from research.studies.disputes import disputes_about
+from research.studies.trails import TrailStep, claim_trails
+from verification.ladder.marks import claim_marks
+from verification.ladder.queries import SIDE_CHECKS, climb_claims
+from verification.ladder.report import evidence_replies
+from verification.why.shapes import Reading, Step, Tie, Why
+from verification.why.summary import summary_of
+
+MISSING = "missing"
+OUTCOME_TONES = {Outcome.LOCATED: Tone.PARTIAL, Outcome.MISS: Tone.FAIL}
+
+
+def why(claim: Claim) -> Why:
+    steps = _Walk(claim).steps()
+    return Why(claim=claim.subject, summary=list(summary_of(steps)), steps=steps)
+
+
+class _Walk:
+    def __init__(self, claim: Claim) -> None:
+        self.line, self.project, self.first = claim.line, claim.line.project, claim.name
+        self.climb = climb_claims(self.line, [claim.name])
+        self.snapshot = self.climb.line
+        beside = (finding for check in SIDE_CHECKS for finding in check(self.line, self.snapshot))
+        self.findings: defaultdict[str, list[Finding]] = defaultdict(list)
+        for finding in dict.fromkeys([*self.climb.findings, *beside]):
+            self.findings[finding.subject].append(finding)
+
+    def steps(self) -> list[Step]:
+        names = list(self.snapshot.with_premises([self.first]))
+        rows = {row.name: row for row in claims(self.line).filter(name__in=names)}
+        found: dict[str, Step] = {}
+        for step in (step for name in names for step in self.of_claim(rows[name])):
+            found.setdefault(step.subject, step)
+        return list(found.values())
+
+    def of_claim(self, row: Claim) -> Iterator[Step]:
+        assessed, document = self.climb.claims[row.name], page_of_claim(self.line, row.name)
+        page = page_snapshot(document) if document else None
+        names = [f"{self.line.slug}/claims/{name}" for name in (page.claim_names if page else ())]
+        trails = claim_trails(row, names)
+        said = disputes_about(self.project, dict.fromkeys([row.subject, *names]))
+        replies = evidence_replies(assessed, self.snapshot)
+        ties: list[Tie] = []
+        below: list[Step] = []
+        for number, (item, reply) in enumerate(zip(assessed.claim.evidence, replies, strict=True)):
+            if item.kind is EvidenceKind.CLAIM and item.target in self.snapshot.claims:
+                subject = self.snapshot.claims[item.target].place.subject
+            else:
+                subject = f"{row.subject}#evidence-{number + 1}"
+                below += self.of_evidence(subject, item, reply)
+            ties.append(Tie(subject=subject, bearing=item.bearing))
+        for trail in trails:
+            below += map(_from_trail, trail.steps)
+            if not trail.is_evidence:
+                ties.append(Tie.read(trail, subject=trail.steps[0].subject))
+        yield Step(
+            level="claim",
+            subject=row.subject,
+            title=row.statement,
+            url=row.get_absolute_url(),
+            state="withdrawn" if row.withdrawn else assessed.status,
+            tone=claim_marks(assessed)[0].tone,
+            rests_on=ties,
+            readings=list(map(Reading.read, assessed.verdicts)),
+            source_type=Scope.FIXTURE if row.scope == Scope.FIXTURE else None,
+            not_research=row.scope == Scope.FIXTURE,
+            reported_by=row.reported_by or None,
+            notes=list(self.notes_on(row, page)),
+            disputes=[dispute for each in said.values() for dispute in each],
+            findings=list(dict.fromkeys([*assessed.findings, *self.findings[row.subject]])),
+        )
+        yield from below
+
+    def notes_on(self, row: Claim, page: PageSnapshot | None) -> Iterator[str]:
+        assessed = self.climb.claims[row.name]
+        if row.withdrawn:
+            yield f"Withdrawn: {row.withdrawal_reason}"
+        elif not assessed.verdicts:
+            yield "No reader has judged whether its evidence supports it."
+        elif assessed.self_read:
+            yield "Only its own author has read it."
+        if assessed.pending:
+            yield "Its checks have not finished."
+        if not assessed.claim.evidence:
+            yield "It rests on nothing: it names no evidence."
+        if page:
+            counted = roll_up(page.entries)
+            yield (
+                f"Its page, {page.path}, is {tier_of(page)}. "
+                f"Distinct studies there: {counted.studies}, {counted.independent} independent."
+            )
+
+    def of_evidence(
+        self, subject: str, item: EvidenceSnapshot, reply: EvidenceReply
+    ) -> Iterator[Step]:
+        proof = self.snapshot.proofs.get(item.proof_key) if item.proof_key else None
+        below = list(self.grounds(item, proof))
+        said_below = {finding for step in below for finding in step.findings}
+        direct = [step.subject for step in below if step.level != "protocol"]
+        if item.kind is EvidenceKind.OBSERVATION:
+            direct = [f"observations/{item.target}"]
+        notes = [
+            reply.reason,
+            reply.page and f"Found on page {reply.page}.",
+            reply.nearest and f"The nearest passage: {reply.nearest.text}",
+            reply.confirmed_by and f"{reply.confirmed_by} confirmed it on the page.",
+            reply.custody and not item.source and f"It was {reply.custody}.",
+        ]
+        yield Step(
+            level="evidence",
+            subject=subject,
+            title=_in_words(item),
+            state=reply.outcome,
+            tone=OUTCOME_TONES.get(reply.outcome, Tone.UNKNOWN),
+            rests_on=[Tie(subject=each) for each in direct],
+            evidence=reply,
+            findings=[f for f in proof.findings if f not in said_below] if proof else [],
+            notes=[note for note in notes if isinstance(note, str) and note],
+        )
+        yield from below
+
+    def grounds(self, item: EvidenceSnapshot, proof: Proof | None) -> Iterator[Step]:
+        if item.source in self.snapshot.sources:
+            yield self.of_source(item)
+        elif proof and isinstance(proof.record, ReceiptSnapshot):
+            yield self.of_receipt(proof.record)
+        elif proof and isinstance(proof.record, Cited):
+            for experiment in proof.record.experiments:
+                yield from self.of_experiment(experiment)
+
+    def of_source(self, item: EvidenceSnapshot) -> Step:
+        """A step for each version, since each has a custody of its own."""
+        source, version = self.snapshot.sources[item.source], self.snapshot.version_of(item)
+        subject, notes = source.place.subject, ["It has no file or text here."]
+        if version:
+            subject += f"/versions/{version.number}"
+            notes = [f"Version {version.number}, {version.custody_in_words}."]
+            notes += ["There is a later version."] * (version.number < source.newest)
+        about = (source.place.subject, f"{self.line.slug}/references/{item.source}", subject)
+        return Step(
+            level="source",
+            subject=subject,
+            title=source.title or source.key,
+            url=reverse("source", args=[self.project.slug, source.key]),
+            notes=notes,
+            findings=[finding for each in dict.fromkeys(about) for finding in self.findings[each]],
+        )
+
+    def of_receipt(self, receipt: ReceiptSnapshot) -> Step:
+        at = f" at commit {receipt.commit[:12]}" if receipt.commit else ""
+        dirty = ", with changes that were not committed" if receipt.dirty else ""
+        return Step(
+            level="receipt",
+            subject=receipt.place.subject,
+            title=receipt.command,
+            url=reverse("receipt", args=[self.project.slug, receipt.id]),
+            reported_by=receipt.reported_by,
+            notes=[f"It exited {receipt.exit_status}{at}{dirty}. Reruns: {len(receipt.reruns)}."],
+            findings=self.findings[receipt.place.subject],
+        )
+
+    def of_experiment(self, experiment: ExperimentSnapshot) -> Iterator[Step]:
+        subject, rows = experiment.place.subject, experiment.rows
+        fixtures = sum(row.data.get("scope") == Scope.FIXTURE for row in rows)
+        counted = {
+            "from a fixture": fixtures,
+            "meeting the falsifier": len(experiment.falsifying_rows),
+        }
+        among = "".join(f"; {what}: {count}" for what, count in counted.items() if count)
+        given_up = [f"Abandoned: {experiment.abandoned}"] * bool(experiment.abandoned)
+        yield Step(
+            level="experiment",
+            subject=subject,
+            title=experiment.name,
+            url=reverse("experiment", args=[self.project.slug, self.line.slug, experiment.name]),
+            rests_on=[Tie(subject=f"{subject}/protocol")],
+            source_type=Scope.FIXTURE if fixtures else None,
+            not_research=bool(fixtures),
+            reported_by=", ".join(sorted(experiment.authors)) or None,
+            notes=[f"Rows of results: {len(rows)}{among}.", *given_up],
+            findings=self.findings[subject],
+        )
+        yield Step(
+            level="protocol",
+            subject=f"{subject}/protocol",
+            title=" ".join(experiment.protocol.text.split())[:300]
+            if experiment.protocol
+            else f"{experiment.name} has no protocol",
+            state=None if experiment.protocol else MISSING,
+            tone=Tone.PLAIN if experiment.protocol else Tone.UNKNOWN,
+            notes=[f"Order: {ORDER_WORDS[experiment.order]}."] if experiment.protocol else [],
+            findings=list(experiment.order_findings),
+        )
+
+
+def _from_trail(step: TrailStep) -> Step:
+    later = step.superseded_by and f"There is a later version, {step.superseded_by}."
+    return Step(
+        **{name: value for name, value in step if name in Step.model_fields and name != "rests_on"},
+        state=None if step.url else MISSING,
+        tone=Tone.PLAIN if step.url else Tone.UNKNOWN,
+        rests_on=[Tie(subject=each) for each in step.rests_on],
+        notes=list(filter(None, [step.note, later])),
+    )
+
+
+def _in_words(item: EvidenceSnapshot) -> str:
+    match item.kind:
+        case EvidenceKind.QUOTE:
+            return f"“{item.quote}”"
+        case EvidenceKind.ABSENCE:
+            return f"{item.source} is said to lack: {', '.join(item.absent)}"
+        case EvidenceKind.POINTER:
+            return f"{item.source} at {item.page}, with no quotation"
+        case EvidenceKind.PARAPHRASE:
+            return f"{item.source}, with no quotation"
+    return f"{item.kind} {item.target}" + f" at {item.commit[:12]}" * bool(item.commit)
