@@ -1,0 +1,122 @@
+"""Claims posted by 16 clients to `claimledger serve`, beside a plain DRF viewset.
+
+Each claim quotes a source, and the ledger's worker goes on checking them in the same process. The
+two servers take turns, so that a busy machine slows both. An argument gives the number of turns.
+"""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager, suppress
+from http.client import HTTPConnection
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.benchmarks.databases import on_each_database
+from tests.benchmarks.survey import RECORD, TEXT, claim
+from tests.server import LINE, PROJECT, Server, fresh_database, ok, wait_for
+
+CLIENTS = 16
+# The size of a batch, the requests of one client in a turn, and the least share of the plain rate.
+TRIALS = [(1, 20, 0.35), (500, 1, 0.25)]
+NUMBERS = count()
+
+
+def posted(port, path, authorization, size, requests):
+    """The seconds that it takes. The clients are as light as can be: they share the machine."""
+    headers = {"Authorization": authorization, "Content-Type": "application/json"}
+
+    def body():
+        claims = [claim(next(NUMBERS)) for _ in range(size)]
+        return json.dumps(claims if size > 1 else claims[0]).encode()
+
+    def send(bodies):
+        with closing(HTTPConnection("127.0.0.1", port)) as connection:
+            for each in bodies:
+                connection.request("POST", path, each, headers)
+                response = connection.getresponse()
+                reply = response.read()
+                assert response.status == 201, reply
+
+    work = [[body() for _ in range(requests)] for _ in range(CLIENTS)]
+    began = time.perf_counter()
+    with ThreadPoolExecutor(CLIENTS) as clients:
+        list(clients.map(send, work))
+    return time.perf_counter() - began
+
+
+@contextmanager
+def installation():
+    with ExitStack() as stack:
+        environment = {"CLAIMLEDGER_REQUESTS_A_MINUTE": "1000000"}
+        if url := os.environ.get("DATABASE_URL"):
+            environment["DATABASE_URL"] = stack.enter_context(fresh_database(url))
+        folder = Path(stack.enter_context(TemporaryDirectory()))
+        yield Server(folder, environment)
+
+
+@contextmanager
+def ledger():
+    with installation() as server, closing(server.start()):
+        api = server.client(token := server.add_agent("scout"))
+        ok(api.post("lines/", json=LINE | {"method": "paper"}))
+        ok(api.post("sources/", json={"key": "plots", "record": RECORD, "text": TEXT}))
+        path = f"/api/v1/projects/{PROJECT}/lines/moss/claims/"
+        yield server, (server.port, path, f"Bearer {token}")
+        [line] = ok(api.get("status/"))["lines"]
+        assert line["claims"].keys() == {"located"}, line
+
+
+@contextmanager
+def plain():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+
+    def listening():
+        with suppress(ConnectionRefusedError), socket.create_connection(("127.0.0.1", port)):
+            return True
+
+    command = [sys.executable, "-m", "tests.benchmarks.plain", str(port)]
+    with (
+        installation() as server,
+        subprocess.Popen(command, env=server.environment, stdout=subprocess.PIPE) as process,
+    ):
+        try:
+            token = process.stdout.readline().decode().strip()
+            wait_for(listening, "the plain server")
+            yield port, "/claims/", f"Token {token}"
+        finally:
+            process.kill()
+
+
+def main(turns=3):
+    missed = False
+    with ledger() as (server, ours), plain() as theirs:
+        for target in (ours, theirs):
+            posted(*target, 1, 1)
+        for size, requests, least in TRIALS:
+            posting = checking = baseline = 0
+            for _ in range(turns):
+                server.wait_until_idle()
+                baseline += posted(*theirs, size, requests)
+                began = time.perf_counter()
+                posting += posted(*ours, size, requests)
+                server.wait_until_idle()
+                checking += time.perf_counter() - began
+            claims, share = turns * CLIENTS * requests * size, baseline / posting
+            print(
+                f"{share:.2f} of the plain rate, {size} a request (bar: {least}):"
+                f" {claims / posting:.0f} claims a second against {claims / baseline:.0f};"
+                f" {claims / checking:.0f} a second with each quote located"
+            )
+            missed |= share < least
+    return missed
+
+
+if __name__ == "__main__":
+    sys.exit(on_each_database(main, __spec__.name))

@@ -1,0 +1,25 @@
+"""A source, and any number of different claims that quote it."""
+
+PLOTS = 500
+RECORD = {
+    "type": "report",
+    "title": "Moss loss in the fen's plots",
+    "author": [{"literal": "Example Fen Survey"}],
+    "issued": {"date-parts": [[2020]]},
+}
+
+
+def sentence(plot):
+    return f"Plot {plot} lost {plot % 89}% of its moss between the two surveys."
+
+
+TEXT = "\n\n".join([RECORD["title"], *map(sentence, range(PLOTS))])
+
+
+def claim(number):
+    round_, plot = divmod(number, PLOTS)
+    letters = "".join(chr(ord("a") + int(digit)) for digit in str(round_))
+    return {
+        "statement": f"Moss cover in plot {plot} fell by {plot % 89}%, by the count {letters}.",
+        "evidence": [{"source": "plots", "quote": sentence(plot)}],
+    }

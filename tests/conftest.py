@@ -1,0 +1,49 @@
+import pytest
+from django.core.cache import cache
+from django.db import connection
+from django.test import TransactionTestCase
+from hypothesis import settings as hypothesis_settings
+
+from ledger.log import guards
+from tests.commands import claimledger  # noqa: F401  (a fixture)
+from tests.lab import Lab
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _let_the_flush_past_the_guards():
+    """A transactional test ends with a flush, whose post_migrate signal puts the guards back."""
+    flush = TransactionTestCase._fixture_teardown
+
+    def unguarded_flush(case):
+        guards.lift(connection)
+        flush(case)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(TransactionTestCase, "_fixture_teardown", unguarded_flush)
+        yield
+
+
+@pytest.fixture
+def files(settings, tmp_path):
+    """The folder of stored files, new for each test."""
+    default = settings.STORAGES["default"] | {"OPTIONS": {"location": tmp_path / "files"}}
+    settings.STORAGES = settings.STORAGES | {"default": default}
+    cache.clear()
+    return tmp_path / "files"
+
+
+@pytest.fixture
+def lab(db, files):
+    """A project with a maintainer and three agents."""
+    return Lab("fen")
+
+
+@pytest.fixture
+def moss(lab):
+    """`lab`, with the line `moss` and the source `survey`."""
+    lab.open_line()
+    lab.add_source()
+    return lab

@@ -1,0 +1,101 @@
+from django.test import Client
+
+from ledger.actors.first_person import first_person_url
+from ledger.actors.models import Account, Actor, Token
+from ledger.projects.commands import ensure_project
+from ledger.projects.models import Project
+from tests.lab import PASSWORD, Api, Lab
+from tests.pages import select, signed_in, words
+
+FIRST = {"username": "ada", "password": PASSWORD}
+ISSUE = {"action": "issue_token", "scope": "write", "days": 90}
+MEMBERS = "/projects/fen/members/"
+
+
+def maintained_by(name):
+    actors = Actor.objects.filter(name=name, role="maintainer")
+    return sorted(actors.values_list("project__slug", flat=True))
+
+
+def test_the_first_person_founds_a_project_and_the_link_then_dies(db, client):
+    link = first_person_url()
+
+    page = client.post(link, FIRST | {"project": "bog"}, follow=True)
+
+    assert page.request["PATH_INFO"] == "/projects/bog/"
+    assert maintained_by("ada") == ["bog"]
+    assert first_person_url() is None
+    assert Client().post(link, FIRST | {"username": "eve"}).status_code == 404
+
+
+def test_the_first_person_maintains_every_project_and_takes_over_no_account(db, client):
+    ensure_project(slug="bog")
+    ensure_project(slug="fen")
+    placeholder = Account(username="placeholder")
+    placeholder.set_unusable_password()
+    placeholder.save()
+
+    assert client.post(first_person_url(), FIRST | {"username": "placeholder"}).status_code == 409
+    assert client.post(first_person_url(), FIRST).status_code == 302
+    assert maintained_by("ada") == ["bog", "fen"]
+
+
+def test_a_wrong_link_or_a_weak_password_makes_nothing(db, client):
+    form = FIRST | {"project": "bog"}
+
+    assert client.post("/welcome/mistyped/", form).status_code == 404
+    assert "password-weak" in words(client.post(first_person_url(), form | {"password": "short"}))
+    assert not Project.objects.exists()
+
+
+def test_a_person_signs_in_changes_their_password_and_signs_out(lab, client):
+    old = {"username": "fen-lead", "password": PASSWORD}
+    change = {"old_password": PASSWORD, "password": "bog myrtle", "again": "bog myrtle"}
+
+    assert client.post("/login/", old).status_code == 302
+    client.post("/account/", {"action": "change_password", **change})
+    assert client.get(MEMBERS).status_code == 200
+    client.post("/account/", {"action": "sign_out"})
+    assert client.get(MEMBERS).url == f"/login/?next={MEMBERS}"
+    assert "do not match" in words(client.post("/login/", old))
+
+
+def test_a_member_of_two_projects_chooses_between_them(lab):
+    signed_in(Lab("bog"), "reader", name="fen-lead")
+
+    links = select(lab.browser.get("/"), "//main//a/@href")
+
+    assert links == ["/projects/bog/", "/projects/fen/"]
+
+
+def test_a_token_is_shown_once_and_works_until_it_is_revoked(lab):
+    agent = {"name": "scout", "operator": lab.person.pk, "role": "contributor"}
+    member = lab.browser.post(MEMBERS, {"action": "add_agent", **agent}).url
+
+    issued = lab.browser.post(member, ISSUE)
+
+    api = Api(lab.person, words(issued, "//pre"))
+    assert "no-store" in issued["Cache-Control"]
+    assert api.token not in words(lab.browser.get(member))
+    assert api.get("lines/").status_code == 200
+    lab.browser.post(member, {"action": "revoke_token", "token": Token.objects.get().pk})
+    assert api.get("lines/").status_code == 401
+
+
+def test_a_person_who_is_deactivated_no_longer_sees_the_project(lab):
+    client = signed_in(lab, "reader", name="bo")
+    assert client.get(MEMBERS).status_code == 200
+
+    member = f"{MEMBERS}{Actor.objects.get(name='bo').pk}/"
+    lab.browser.post(member, {"action": "change", "role": "reader"})
+
+    assert client.get(MEMBERS).status_code == 404
+
+
+def test_a_contributor_neither_sees_nor_issues_the_tokens_of_others(lab):
+    contributor, member = signed_in(lab, "contributor"), f"{MEMBERS}{lab.author.actor.pk}/"
+    ending = f"…{lab.author.token[-4:]}"
+
+    assert ending in words(lab.browser.get(member))
+    assert ending not in words(contributor.get(member))
+    assert contributor.post(member, ISSUE).status_code == 403

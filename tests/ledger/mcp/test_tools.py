@@ -1,0 +1,169 @@
+from base64 import b64encode
+from contextlib import closing
+
+import pytest
+
+from ledger.client.address import Address
+from ledger.client.http import Client
+from ledger.findings import Refusal
+from ledger.mcp.bridge import Bridge
+from ledger.mcp.files import Files
+from ledger.mcp.registry import catalogue
+from tests.lab import QUOTE, REPORT, STATEMENT, SUPPORT, codes, quoting
+from tests.tools import call, refused, rpc, unmarked
+
+MISQUOTE = "Plot A lost 15% of its moss."
+
+
+def test_an_agent_can_mend_a_misquote_from_what_it_is_told(moss):
+    def author(name, **arguments):
+        return call(moss.author, name, lab=moss, **arguments)
+
+    claims = {"c0001": {"evidence": [{"source": "survey", "quote": MISQUOTE}]}}
+    written = author(
+        "write_document", line="moss", slug="report", title="Moss", text=REPORT, claims=claims
+    )
+    assert "locate-miss" in codes(written)
+    assert written["claims"][0]["status"] == "unverified"
+    assert author("check_ladder", line="moss")["next_step"].startswith("Mend each error")
+    assert "locate-miss" in refused(
+        moss.author, "build", line="moss", document="report", draft="clean"
+    )
+
+    found = author("read_source", key="survey", find=MISQUOTE)
+    assert (found["exact"], QUOTE in unmarked(found["passages"][0]["text"])) == (False, True)
+    mended = author("write_claims", line="moss", revise=[quoting(id="c0001", based_on=1)])
+
+    assert mended == {
+        "claims": [
+            {
+                "id": "c0001",
+                "revision": 2,
+                "status": "located",
+                "rung": "r2-locate",
+                "self_read": False,
+                "evidence": [
+                    {
+                        "source": "survey",
+                        "custody": "uploaded by agent:author",
+                        "outcome": "located",
+                    }
+                ],
+            }
+        ],
+        "reverification_needed": ["c0001"],
+    }
+    own = author("record_verdict", line="moss", claim="c0001", **SUPPORT)
+    assert own["self_read"] is own["claim"]["self_read"] is True
+    assert "only by an override" in author("check_ladder", line="moss")["next_step"]
+
+
+def test_what_search_finds_has_its_status_and_can_be_fetched(moss):
+    moss.post_claim()
+    moss.put_document()
+
+    results = call(moss.reader, "search", query="moss")["results"]
+
+    hits = {hit["id"]: hit for hit in results}
+    assert hits["moss/claims/c0001"]["status"] == "located"
+    assert "moss" in unmarked(hits["sources/survey"]["snippet"]).lower()
+    assert all(call(moss.reader, "fetch", id=subject) for subject in hits)
+
+
+@pytest.mark.parametrize(
+    ("words", "custody"),
+    [
+        ("water table", "version 1, uploaded by agent:author"),
+        ("Example Fen Survey", "its reference, added by agent:author"),
+    ],
+)
+def test_a_source_that_is_found_says_who_vouches_for_the_words(moss, words, custody):
+    moss.work()
+
+    (source,) = call(moss.reader, "search", query=words)["results"]
+
+    assert source["custody"] == custody
+
+
+def test_work_that_is_still_pending_is_not_shown_as_checked(moss):
+    posted = call(moss.author, "write_claims", line="moss", post=[quoting()])
+    ladder = call(moss.author, "check_ladder", line="moss")
+
+    assert (posted["claims"][0]["status"], posted["claims"][0]["pending"]) == ("unverified", True)
+    assert (ladder["ok"], ladder["pending"]) == (False, True)
+    assert call(moss.author, "read_source", key="survey")["coverage"] == "pending"
+
+
+def test_claims_are_written_all_together_or_not_at_all(moss):
+    moss.post_claim()
+    head, gone = moss.head, {"id": "c0001", "reason": "Wrong plot."}
+
+    stale = {"id": "c0001", "statement": STATEMENT, "based_on": 7}
+    assert refused(moss.author, "write_claims", line="moss", post=[quoting()], revise=[stale]) == [
+        "edit-stale"
+    ]
+    assert refused(moss.author, "write_claims", line="moss") == ["request-malformed"]
+    assert moss.head == head
+    assert call(moss.author, "write_claims", line="moss", withdraw=[gone])["claims"][0]["withdrawn"]
+
+
+def test_a_source_is_sent_and_never_named_by_a_path(lab, tmp_path):
+    (path := tmp_path / "private.txt").write_text(QUOTE)
+    for named in ({"path": str(path)}, {"file_base64": "/ab/paper.pdf"}):
+        assert refused(lab.author, "add_source", key="a", **named) == ["request-malformed"]
+
+    call(lab.author, "add_source", key="a", text=QUOTE, file_name=str(path))
+    sent = {"file_base64": b64encode(b"Moss.").decode(), "record": {"title": "Moss"}}
+    assert refused(lab.author, "add_source", key="a", **sent) == ["source-exists"]
+    updated = call(lab.author, "add_source", lab=lab, key="a", update=True, **sent)
+
+    assert updated["record"] == {"title": "Moss"}
+    held = [(v["custody"], v["reported_by"], v["coverage"]) for v in updated["versions"]]
+    assert held == [
+        ("supplied", "agent:author", "incomplete"),
+        ("uploaded", "agent:author", "complete"),
+    ]
+
+
+def test_a_reader_can_call_no_tool_that_writes(lab):
+    onlooker = lab.new_agent("onlooker", role="reader")
+
+    for name, offer in catalogue().tools.items():
+        assert (refused(onlooker, name, unknown=1) == ["role-insufficient"]) == offer.writes
+
+
+def test_prompts_take_their_arguments(lab):
+    got = rpc(lab.author, "prompts/get", name="research", arguments={"question": "Moss?"}).json()
+
+    assert "Moss?" in got["result"]["messages"][0]["content"]["text"]
+    assert "question" in rpc(lab.author, "prompts/get", name="research").json()["error"]["message"]
+
+
+@pytest.mark.parametrize("named", ["../outside.txt", "link.txt", "{outside}", "", "absent", "a\0"])
+def test_the_bridge_opens_nothing_outside_its_folder(tmp_path, named):
+    (outside := tmp_path / "outside.txt").write_text(QUOTE)
+    (folder := tmp_path / "papers").mkdir()
+    (folder / "link.txt").symlink_to(outside)
+
+    with pytest.raises(Refusal, match="There is no file"):
+        Files(folder).inside(named.format(outside=outside))
+
+
+def test_the_bridge_turns_a_wrong_token_into_an_error_result(claimledger):
+    with closing(Client(Address("http://localhost", "wrong"), pauses=())) as api:
+        result = Bridge(api, None).call_tool({"name": "fetch", "arguments": {"id": "lines"}})
+
+    assert (result.is_error, codes(result.structured_content)) == (True, ["token-invalid"])
+
+
+def test_the_bridge_uploads_a_new_version_by_its_path(moss, claimledger, tmp_path):
+    (tmp_path / "new.txt").write_text("More moss.")
+    given = {"key": "survey", "path": "new.txt", "update": True}
+
+    with closing(Client(Address("http://localhost", moss.author.token))) as api:
+        bridge = Bridge(api, Files(tmp_path))
+        result = bridge.call_tool({"name": "add_source", "arguments": given})
+        listed = {each.name: each for each in bridge.list_tools({}).tools}
+
+    assert [each["name"] for each in result.structured_content["versions"]][1:] == ["new.txt"]
+    assert "path" in listed["add_source"].input_schema["properties"]

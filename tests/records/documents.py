@@ -1,0 +1,2 @@
+def record(lab):
+    return {"document": lab.put_document()["slug"]}

@@ -1,0 +1,5 @@
+from tests.inquiry import feed_mirror
+
+
+def record(lab):
+    feed_mirror(lab)

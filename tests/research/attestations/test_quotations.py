@@ -1,0 +1,149 @@
+import pytest
+
+from research.sources.matching import Locator
+from research.sources.text import SourceText
+from tests.corpora import BODY, PASSAGE, attestation, findings, found
+
+ALTERED = PASSAGE.replace("drained ", "")
+INVENTED = "every fen will be bare within a decade"
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        'It found that "%s" [survey]{1}.',
+        "It found that “%s.”[survey]{1}",
+        "The survey [survey]{1} says '%s'.",
+        'It found that\n"%s" `[survey]{1}`.',
+        '- An item: "%s" [survey]{1}\n- Another item.',
+        '| A | B |\n|---|---|\n| x | "%s" [survey]{1} |',
+        '[It found that "%s" [survey]{1}.]{#c0001}',
+        "> %s. — §2 [survey]{1}",
+        "> %s.\n\n[survey]{1}",
+        '> "%s" — the authors\n> [survey]{1}',
+        "The survey [survey]{1} says:\n\n> %s",
+        "> %s.\n\n— The authors, [survey]{1}",
+        "- > %s. [survey]{1}",
+        "It found that &quot;%s&quot; [survey]{1}.",
+        'It found that “%s" [survey]{1}.',
+        'The tool @fen/log says "%s" [survey]{1}.',
+    ],
+)
+def test_a_cited_quotation_must_be_in_its_attestation(form):
+    assert found(form % PASSAGE) == []
+    assert found(form % ALTERED) == ["quote-not-attested"]
+    assert found(form % INVENTED) == ["quote-not-attested"]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        'It found that "%s". That is a lot [survey]{1}.',
+        "The survey [survey]{1} is short.\n\n> %s",
+    ],
+)
+def test_a_quotation_beside_a_citation_is_faulted_only_if_it_nearly_matches(form):
+    assert found(form % ALTERED) == ["quote-not-attested"]
+    assert found(form % INVENTED) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'A "dry year" came [survey]{1}.',
+        "> ⚠ The plots were few and far between [survey]{1}.",
+        'We ask "why did the moss go?" and read the survey [survey]{1}.',
+        'Run `grep "moss cover in plots"` on it [survey]{1}.',
+        "> **Note:** the plots were few and far between [survey]{1}.",
+        "Of all plots,\n>=2% were left out of the count [survey]{1}.",
+        'It says "Moss cover **fell** by 14% … over two summers" [survey]{1}.',
+    ],
+)
+def test_what_is_no_misquotation_passes(text):
+    assert found(text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'See "A Field Guide to the Fens" [survey]{1}.',
+        'It has the "dry first and ask later" habit [survey]{1}.',
+        'It shows a loss, not "the end of all moss" [survey]{1}.',
+        'Wardens want answers such as "rewet the north plot first" [survey]{1}.',
+        f'| A | B |\n|---|---|\n| "{INVENTED}" | [survey]{{1}} |',
+    ],
+)
+def test_titles_and_labels_get_only_a_note(text):
+    assert found(text) == ["quotation-unattributed"]
+
+
+@pytest.mark.parametrize("words", ["Moss cover fell by 1", "oss cover fell by", "cover fell by 14"])
+def test_a_cut_inside_a_word_or_a_quantity_is_no_match(words):
+    assert found(f'It says "{words}" [survey]{{1}}.') == ["quote-not-attested"]
+
+
+def test_the_finding_names_the_line_and_the_words():
+    (finding,) = findings(f'One line.\nAnd "{ALTERED}" [survey]{{1}}.')
+
+    assert finding.line == 2
+    assert f"Nearest: “{PASSAGE}”. The quotation leaves out “drained”." in finding.message
+
+
+def test_words_of_another_source_are_misattributed():
+    board = attestation("board", body="## Key passages\n\n1. Nothing much.")
+
+    (finding,) = findings(
+        f'"{PASSAGE}" [board]{{1}}. Also [survey]{{1}}.', attestations={"board": board}
+    )
+
+    assert finding.fix == "Cite survey for it."
+
+
+def test_the_source_itself_may_have_the_words():
+    source = Locator(SourceText.supplied(f"{PASSAGE}. They say {INVENTED}.", True))
+
+    assert found(f'"{INVENTED}" [survey]{{1}}', source_text=lambda handle: source) == []
+
+
+def test_words_that_a_revision_took_back_attest_nothing():
+    revised = attestation(body=f"{BODY}\n## Revisions\n\n- It used to say {INVENTED}.")
+
+    assert found(f'"{INVENTED}" [survey]{{1}}', attestations={"survey": revised}) == [
+        "quote-not-attested"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("Lund et al. report a loss of 0.42 a year.", "decimal-with-attribution"),
+        ("The loss was 12.5% (p. 4).", "decimal-with-attribution"),
+        ("It needs version 3 of the tool.", "version-number"),
+        ("It was mended in 2.20.1 at last.", "version-number"),
+        ("The parser has 4,000 lines.", "count-without-unit-citation"),
+        ("Drainage is the most common cause [survey]{1}.", "comparative-superlative"),
+        ("We chose the only tool that reads it.", "comparative-superlative"),
+        ("Fenlog supports tidal plots.", "named-feature-claim"),
+        ("A rewrite takes 3-5 days.", "composed-effort-estimate"),
+        ("It is ~500 LOC.", "composed-effort-estimate"),
+    ],
+)
+def test_each_pattern_is_a_note(text, code):
+    assert [(f.code, f.severity) for f in findings(text)] == [(code, "note")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "See section 2.3.1, and §4.1.2, of 01.02.2026, where 12.5% fell.",
+        "The paper is arXiv:1101.1438, and its §3.2 has the proof.",
+        "Lund et al. report 14% [survey]{1}.",
+        "Use `tool==2.20.1` from https://example.org/v1.2/.",
+        "It has 4,000 lines [survey]{1}.",
+        "This includes the worst case, at most.",
+        "The pools dry for 2-3 weeks.",
+        "```\nversion 3\n```",
+    ],
+)
+def test_sections_dates_shares_and_what_is_attested_get_no_note(text):
+    assert found(text) == []

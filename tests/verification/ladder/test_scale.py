@@ -1,0 +1,98 @@
+from collections import Counter
+
+import pytest
+from django.db import connection
+from django.db.models import Count
+
+from ledger import pages
+from research.lines.queries import lines
+from tests.lab import done, quoting
+from tests.pages import words
+from tests.scale import grow, lists_and_pages, queries_of
+from verification.ladder.models import ClaimStatus, Tally
+from verification.ladder.queries import climb_line
+from verification.ladder.statuses import status_counts
+
+
+def cache_agrees_with_the_ladder(lab):
+    alike = ClaimStatus.objects.values_list("line", "status", "due").annotate(Count("pk"))
+    tallies = Tally.objects.exclude(count=0).values_list("line", "status", "due", "count")
+    assert set(tallies) == set(alike)
+    for line in lines(lab.project):
+        assert status_counts([line])[line.pk] == climb_line(line).statuses
+
+
+def test_no_list_or_page_asks_more_queries_of_more_claims(moss):
+    urls = lists_and_pages(moss)
+    grow(moss, 20)
+    few = Counter({url: len(queries_of(moss, url)) for url in urls})
+
+    grow(moss, 60)
+
+    assert len(urls) > 50
+    assert not Counter({url: len(queries_of(moss, url)) for url in urls}) - few
+    cache_agrees_with_the_ladder(moss)
+
+
+def test_the_tally_follows_each_change_of_status(moss):
+    done(moss.author.post("lines/moss/claims/", [quoting(), quoting("No such words.", "No.")]))
+    for change in (
+        moss.work,
+        moss.judge,
+        lambda: moss.revise(statement="Plot A has less moss."),
+        lambda: moss.author.post("lines/moss/claims/c0001/withdraw/", {"reason": "Wrong."}),
+    ):
+        change()
+        moss.work()
+        cache_agrees_with_the_ladder(moss)
+    assert "Plot A has less" in words(
+        moss.browser.get("/projects/fen/lines/moss/?status=withdrawn")
+    )
+
+
+def test_a_long_line_says_that_its_rungs_are_not_shown_and_shows_them_when_asked(moss, monkeypatch):
+    for name, value in (("ROWS_A_PAGE", 1), ("COUNTED_AHEAD", 1)):
+        monkeypatch.setattr(pages, name, value)
+    monkeypatch.setattr("verification.ladder.views.MOST_CLIMBED", 2)
+    for statement in ("Moss was lost.", "Moss is thinner.", "Moss has gone."):
+        moss.post_claim(quoting(statement=statement))
+
+    def page(path):
+        return words(moss.browser.get(f"/projects/fen/{path}"))
+
+    second = page("lines/moss/?status=located&page=2")
+    assert all(said in second for said in ("rungs are not shown", "is thinner", "Located 3"))
+    assert "examined" not in second
+    assert "3 examined" in page("lines/moss/?ladder")
+    assert "No such claims" in page("lines/moss/?status=%00")
+    assert "of 2 or more" in page("sources/survey/")
+    assert "Moss has gone." in page("sources/survey/?page=3")
+
+
+def test_the_reply_to_a_post_is_what_a_read_then_gives(moss):
+    moss.post_claim()
+    done(moss.judge(verdict="contradicted"))
+    moss.post_claim(quoting(statement="Moss was lost."))
+    moss.put_document("# Moss\n\n[Plot A lost 15%.]{#c0005} [@survey]\n")
+    derived = {"statement": "So the fen changed.", "evidence": [{"claim": "c0002"}]}
+    derived["falsification"] = "A recount finds no change."
+    statuses = []
+
+    for claim in (quoting(), derived, quoting(statement="Plot A lost 16%.")):
+        posted = done(moss.author.post("lines/moss/claims/", claim))
+        assert posted == moss.claim(posted["id"])
+        statuses.append(posted["status"])
+
+    assert statuses[0] == "contradicted"
+
+
+def test_sqlites_planner_is_given_statistics_as_the_log_grows(moss, monkeypatch):
+    if connection.vendor != "sqlite":
+        pytest.skip("PostgreSQL gathers its own.")
+    monkeypatch.setattr("ledger.log.tasks.FIRST_AT", 0)
+
+    done(moss.author.post("lines/moss/claims/", [quoting()] * moss.head))
+    moss.work()
+
+    described = connection.cursor().execute("SELECT idx FROM sqlite_stat1").fetchall()
+    assert ("claim_order",) in described
