@@ -17,6 +17,7 @@ from ledger.canonical import canonical, sha256
 from ledger.codes import PEOPLE_ONLY, ROLE_INSUFFICIENT, SCOPE_INSUFFICIENT
 from ledger.database import write_transaction
 from ledger.findings import Refusal
+from ledger.log.history import add_history
 from ledger.log.models import Entry, Payload
 from ledger.log.queries import log_tree
 from ledger.models import Guarded, Logged, OutsideTheWritePath, Part, Record
@@ -94,9 +95,7 @@ class Log:
                 model._default_manager.bulk_create(rows)
             else:
                 model._default_manager.bulk_update(rows, [*model.logged_fields, "last_seq"])
-            model.history.bulk_history_create(
-                rows, update=not added, default_user=actor, default_date=now
-            )
+            add_history(rows, added=added, actor=actor, at=now)
         for part_model, part_rows in _by_model(parts).items():
             part_model._default_manager.bulk_create(part_rows)
         Entry.objects.bulk_create(entries)
