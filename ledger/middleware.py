@@ -62,6 +62,14 @@ def request_log(get_response: View) -> View:
     return respond
 
 
+def in_one_thread(get_response: View) -> View:
+    """Being last and synchronous, it makes Django's middleware above it run synchronously too.
+
+    Otherwise each of those goes from the event loop to the request's thread and back, twice.
+    """
+    return lambda request: get_response(request)
+
+
 def _actor(request: HttpRequest) -> str | None:
     if isinstance(token := getattr(request, "auth", None), Token):
         return str(token.actor)
