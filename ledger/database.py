@@ -9,9 +9,10 @@ _sqlite_writer = threading.RLock()
 
 
 @contextmanager
-def write_transaction() -> Iterator[None]:
+def write_transaction(*, savepoint: bool = True) -> Iterator[None]:
     """A transaction that will write. Records go through `writing`, which builds on this."""
-    with _sqlite_writer if connection.vendor == "sqlite" else nullcontext(), transaction.atomic():
+    mutex = _sqlite_writer if connection.vendor == "sqlite" else nullcontext()
+    with mutex, transaction.atomic(savepoint=savepoint):
         yield
 
 

@@ -157,7 +157,8 @@ def find(rows: models.QuerySet[Row], subject: str, **lookup: Any) -> Row:
 def find_spelt(rows: models.QuerySet[Row], field: str, name: str) -> Row:
     """`find`, by a name that people type. The refusal offers the closest name that there is."""
     try:
-        return find(rows, name, **{field: name})
+        # One row needs no order, and Django is slow to compile one over many columns.
+        return find(rows.order_by(), name, **{field: name})
     except Refusal as refusal:
         names = rows.prefetch_related(None).values_list(field, flat=True)
         if not (close := get_close_matches(name[:200].lower(), names, n=1)):

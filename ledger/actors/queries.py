@@ -24,4 +24,5 @@ def memberships(account: Account) -> QuerySet[Actor]:
 def token_for(secret: str) -> Token | None:
     """It may have expired, which its holder is told."""
     tokens = Token.objects.filter(revoked_at=None, actor__active=True)
-    return tokens.select_related("actor__project").filter(sha256=sha256(secret.encode())).first()
+    found = tokens.select_related("actor__project").filter(sha256=sha256(secret.encode()))
+    return next(iter(found), None)

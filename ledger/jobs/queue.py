@@ -36,7 +36,7 @@ class JobKind:
         key = digest([str(project.pk), self.name, arguments])
         due = due_at or timezone.now()
         waiting = Job.objects.filter(key=key, state=JobState.QUEUED, due_at__lte=due)
-        with write_transaction():
+        with write_transaction(savepoint=False):
             # Locked, so that no worker can start it before this write is visible.
             for job in waiting.select_for_update()[:1]:
                 return job

@@ -19,7 +19,7 @@ def document_named(project: Project, line: str, slug: str) -> Document:
 
 
 def document_snapshots(line: Line) -> list[DocumentSnapshot]:
-    return [document_snapshot(document) for document in documents(line)]
+    return [document_snapshot(document) for document in documents(line).select_related(None)]
 
 
 def document_snapshot(document: Document) -> DocumentSnapshot:

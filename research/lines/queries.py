@@ -10,4 +10,5 @@ def lines(project: Project) -> QuerySet[Line]:
 
 
 def line_named(project: Project, slug: str) -> Line:
-    return find_spelt(lines(project), "slug", slug)
+    rows = Line.objects.filter(project=project).select_related("project")
+    return find_spelt(rows, "slug", slug)

@@ -35,7 +35,8 @@ def resolve_keys(line: Line, keys: Collection[str]) -> dict[str, Source]:
         return {}
     meant = dict(line.references.filter(key__in=keys).values_list("key", "source__key"))
     wanted = {meant.get(key, key) for key in keys}
-    found = {source.key: source for source in sources(line.project).filter(key__in=wanted)}
+    rows = sources(line.project).filter(key__in=wanted).select_related(None).order_by()
+    found = {source.key: source for source in rows}
     return {key: found[meant.get(key, key)] for key in sorted(keys) if meant.get(key, key) in found}
 
 

@@ -35,6 +35,7 @@ from verification.ladder.queries import (
     EXAMINED,
     INSPECTED,
     claim_facts,
+    facts_of,
     present_inspections,
     stored_locators,
 )
@@ -92,8 +93,9 @@ def climb_now(line: Line, claim_ids: Collection[str]) -> Climb:
 
 
 def _settle(line: Line, claim_ids: Collection[str]) -> None:
-    inspect_sources(line, _with_text(line, load_claims(line, claim_ids)))
-    examined_facts = claim_facts(line, claim_ids)
+    snapshot = _with_text(line, load_claims(line, claim_ids))
+    inspect_sources(line, snapshot)
+    examined_facts = facts_of(line, snapshot)
     results = _examined(examined_facts)
     with writing(process_caller(line.project, "ladder")) as log:
         # Searching took time. Keep only what is still about the present content, and still news.
