@@ -5,8 +5,7 @@ The library's own bulk call sends every value a second time, which is a sixth of
 
 from collections.abc import Sequence
 from datetime import datetime
-from functools import cache
-from uuid import UUID
+from functools import cache, partial
 
 from django.db import connection
 
@@ -19,10 +18,11 @@ AT_ONCE = 500
 def add_history(rows: Sequence[Logged], *, added: bool, actor: Actor, at: datetime) -> None:
     """For rows of one model, in the transaction that stored them."""
     model = type(rows[0])
-    told = [_stored(actor.pk), connection.ops.adapt_datetimefield_value(at), "+" if added else "~"]
+    stored = partial(model._meta.pk.get_db_prep_value, connection=connection)
+    told = [stored(actor.pk), connection.ops.adapt_datetimefield_value(at), "+" if added else "~"]
     with connection.cursor() as cursor:
         for start in range(0, len(rows), AT_ONCE):
-            ids = [_stored(row.pk) for row in rows[start : start + AT_ONCE]]
+            ids = [stored(row.pk) for row in rows[start : start + AT_ONCE]]
             among = ", ".join(["%s"] * len(ids))
             sql = f"{_copying(model)} WHERE id IN ({among}) ORDER BY last_seq"
             cursor.execute(sql, [*told, *ids])
@@ -37,7 +37,3 @@ def _copying(model: type[Logged]) -> str:
         f" (history_user_id, history_date, history_type, {columns})"
         f" SELECT %s, %s, %s, {columns} FROM {model._meta.db_table}"
     )
-
-
-def _stored(pk: UUID) -> UUID | str:
-    return pk if connection.features.has_native_uuid_field else pk.hex
